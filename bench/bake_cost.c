@@ -3,7 +3,7 @@
  * Prints the output pixels of a pass, then least times in nanoseconds: of the pass, of plainly
  * copying one pixel, and of copying one of the sources' pixels.
  * With PASSES = 0 it bakes once, untimed, for callgrind. */
-#include "media/support.h"
+#include "base/support.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* .mcmeta animations, texture sets and texture.properties. No frame may lie outside its image. */
 #include "support.h"
 
-#include "pack/descriptions.h"
 #include "pack/evidence.h"
+#include "pack/import/descriptions.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* The CSV reader of --names. Every row that it keeps must be whole. */
-#include "pack/name_table.h"
+#include "pack/import/name_table.h"
 
 #include <stdlib.h>
 

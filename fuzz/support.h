@@ -2,7 +2,7 @@
 #ifndef LUMAT_FUZZ_SUPPORT_H
 #define LUMAT_FUZZ_SUPPORT_H
 
-#include "media/json.h"
+#include "base/json.h"
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
 

@@ -1,5 +1,5 @@
 /* Generates the sample pack: a few tiling materials with LabPBR companions. */
-#include "media/support.h"
+#include "base/support.h"
 
 #include <lumat/labpbr.h>
 #include <math.h>

@@ -3,7 +3,7 @@
 #ifndef LUMAT_CLI_H
 #define LUMAT_CLI_H
 
-#include "media/json.h"
+#include "base/json.h"
 
 #include <stdio.h>
 

@@ -2,9 +2,9 @@
  * this run's textures, or count as one of --all. */
 #include "cli/cli.h"
 
-#include "media/catalogue.h"
-#include "media/files.h"
+#include "os/files.h"
 #include "pack/paths.h"
+#include "store/catalogue.h"
 
 #include <stdlib.h>
 #include <string.h>

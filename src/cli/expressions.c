@@ -1,7 +1,7 @@
 /* The expressions that a command is given. */
 #include "cli/cli.h"
 
-#include "media/files.h"
+#include "os/files.h"
 
 #include <stdlib.h>
 #include <string.h>

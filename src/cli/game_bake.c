@@ -2,7 +2,7 @@
 #include "cli/baking.h"
 #include "cli/game_options.h"
 
-#include "media/files.h"
+#include "os/files.h"
 
 #include <stdlib.h>
 #include <string.h>

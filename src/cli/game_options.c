@@ -1,6 +1,6 @@
 #include "cli/game_options.h"
 
-#include "media/files.h"
+#include "os/files.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>

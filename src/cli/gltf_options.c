@@ -1,6 +1,6 @@
 #include "cli/gltf_options.h"
 
-#include "media/files.h"
+#include "os/files.h"
 
 #include <string.h>
 #include <strings.h>

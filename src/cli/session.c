@@ -1,7 +1,7 @@
 /* Sources and a context from the common options, and baking with diagnostics. */
 #include "cli/cli.h"
 
-#include "media/files.h"
+#include "os/files.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #ifndef LUMAT_GAME_GAME_H
 #define LUMAT_GAME_GAME_H
 
-#include "media/json.h"
+#include "base/json.h"
 
 #include <lumat/game.h>
 

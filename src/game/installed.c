@@ -1,7 +1,7 @@
 /* Finds the server and the game on this computer. */
 #include "game/scan.h"
 
-#include "media/files.h"
+#include "os/files.h"
 
 #include <stdio.h>
 #include <stdlib.h>

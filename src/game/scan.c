@@ -2,7 +2,7 @@
 #include "game/scan.h"
 
 #include "core/context.h"
-#include "media/files.h"
+#include "os/files.h"
 
 #include <stdlib.h>
 #include <string.h>

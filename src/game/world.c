@@ -1,7 +1,7 @@
 /* The temporary world of a scan. It holds only links to the game and the mods. */
 #include "game/scan.h"
 
-#include "media/files.h"
+#include "os/files.h"
 
 #include <dirent.h>
 #include <errno.h>

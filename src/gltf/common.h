@@ -2,7 +2,7 @@
 #ifndef LUMAT_GLTF_COMMON_H
 #define LUMAT_GLTF_COMMON_H
 
-#include "media/json.h"
+#include "base/json.h"
 
 #include <lumat/gltf.h>
 

@@ -1,7 +1,7 @@
 /* Lists a pack's companions in its declaration. */
 #include "gltf/declaration.h"
-#include "media/files.h"
-#include "media/names.h"
+#include "os/files.h"
+#include "store/names.h"
 
 #include <stdlib.h>
 #include <string.h>

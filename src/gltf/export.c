@@ -3,7 +3,7 @@
 #include "gltf/declaration.h"
 #include "gltf/mapping.h"
 #include "gltf/material_json.h"
-#include "media/names.h"
+#include "store/names.h"
 
 #include <string.h>
 

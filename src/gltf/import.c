@@ -3,8 +3,8 @@
 #include "gltf/declaration.h"
 #include "gltf/model.h"
 #include "gltf/surface.h"
-#include "media/files.h"
-#include "media/names.h"
+#include "os/files.h"
+#include "store/names.h"
 
 #include <stdio.h>
 #include <string.h>

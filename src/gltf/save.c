@@ -1,7 +1,7 @@
 /* Writes a document elsewhere, with all that it refers to. */
 #include "gltf/edit.h"
 #include "gltf/uri.h"
-#include "media/files.h"
+#include "os/files.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef LUMAT_GLTF_URI_H
 #define LUMAT_GLTF_URI_H
 
-#include "media/json.h"
+#include "base/json.h"
 
 bool lumat_uri_is_data(const char *uri);
 lumat_status lumat_uri_read_data(const char *uri, lumat_bytes *out, lumat_error *error);

@@ -1,6 +1,6 @@
 #include "pack/paths.h"
 
-#include "media/files.h"
+#include "os/files.h"
 
 #include <stdlib.h>
 #include <string.h>

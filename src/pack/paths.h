@@ -2,7 +2,7 @@
 #ifndef LUMAT_PACK_PATHS_H
 #define LUMAT_PACK_PATHS_H
 
-#include "media/support.h"
+#include "base/support.h"
 
 #define TEXTURE_SET_ENDING ".texture_set.json"
 

@@ -2,7 +2,7 @@
 #ifndef LUMAT_PACK_TEXELS_H
 #define LUMAT_PACK_TEXELS_H
 
-#include "media/support.h"
+#include "base/support.h"
 
 #include <lumat/labpbr.h>
 

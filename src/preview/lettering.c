@@ -1,6 +1,6 @@
 #include "preview/lettering.h"
 
-#include "media/json.h"
+#include "base/json.h"
 #include "preview/alphabet.h"
 #include "preview/vector.h"
 

@@ -2,7 +2,7 @@
  * Nobody's text appears anywhere but in that JSON, where no "<" is left to open a tag. */
 #include "preview/scene.h"
 
-#include "media/json.h"
+#include "base/json.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #ifndef LUMAT_PREVIEW_SCENE_H
 #define LUMAT_PREVIEW_SCENE_H
 
-#include "media/support.h"
+#include "base/support.h"
 #include "preview/vector.h"
 
 #include <lumat/labpbr.h>

@@ -49,7 +49,7 @@ def test_the_judge_names_each_kind_of_fault(tmp_path):
 
 MISTAKES = {
     "unturned normals": ("core/cut_and_turn.c", "i == LUMAT_NORMAL", "0", "companion-turn"),
-    "gamma on a companion": ("media/png_read.c", "d->decoding == LUMAT_DECODE_ALBEDO", "1",
+    "gamma on a companion": ("image/png_read.c", "d->decoding == LUMAT_DECODE_ALBEDO", "1",
                              "companion-fit"),
     "averaged metal numbers": ("core/kernels/scalar.c",
                                "d.g < LUMAT_FIRST_METAL && s.g < LUMAT_FIRST_METAL", "1",

@@ -1,7 +1,7 @@
-#include "pack/import.h"
+#include "pack/import/import.h"
 #include "cli/import_gltf.h"
 #include "cli/report.h"
-#include "media/files.h"
+#include "os/files.h"
 #include "pack/paths.h"
 
 #include <stdlib.h>

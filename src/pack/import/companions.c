@@ -1,0 +1,214 @@
+/* The layouts that keep companions beside an albedo: LabPBR and those before it. */
+#include "pack/import/import.h"
+
+#include "pack/paths.h"
+#include "pack/texels.h"
+#include "store/catalogue.h"
+
+#include <lumat/labpbr.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct verdict {
+    lumat_plane plane;
+    texture_key base;
+    lumat_layout layout;
+} verdict;
+
+typedef struct pairing {
+    const pack_import *import;
+    index_map by_name; /* Outside Minecraft, folders mean nothing. */
+    char **folded;     /* Each image's key, in lower case. */
+    index_map by_folded;
+    verdict *verdicts;
+} pairing;
+
+typedef struct family {
+    const pack_import *import;
+    texture_key base;
+} family;
+
+static const input_image *relative(const family *f, const char *ending)
+{
+    return lumat_import_find_image(f->import, f->base.text, f->base.length, ending);
+}
+
+static bool has_relative(const void *f, const char *ending)
+{
+    return relative(f, ending) != NULL;
+}
+
+static const input_image *find_albedo(const pairing *p, const input_image *image, const family *f)
+{
+    const input_image *beside = relative(f, "");
+    if (beside || image->layer->is_minecraft)
+        return beside;
+    size_t index = lumat_map_get(&p->by_name, f->base.text + f->base.name_offset,
+                                 f->base.length - f->base.name_offset);
+    return index == NOT_IN_MAP ? NULL : &p->import->images[index];
+}
+
+/* Windows and macOS ignore case, so there Stone_N.png worked beside stone.png. */
+static const input_image *albedo_but_for_case(const pairing *p, size_t index)
+{
+    size_t found = lumat_map_get(&p->by_folded, p->folded[index], strlen(p->folded[index]) - 2);
+    return found == NOT_IN_MAP ? NULL : &p->import->images[found];
+}
+
+typedef struct folded_family {
+    const pairing *pairing;
+    const char *member;
+} folded_family;
+
+static bool has_folded_relative(const void *argument, const char *ending)
+{
+    const folded_family *f = argument;
+    char *key = lumat_printed("%.*s%s", (int)strlen(f->member) - 2, f->member, ending);
+    bool found = key && lumat_map_get(&f->pairing->by_folded, key, strlen(key)) != NOT_IN_MAP;
+    free(key);
+    return found;
+}
+
+/* For a suffix in capitals. Arrow_N.png among Arrow_E.png and Arrow_W.png is a direction. */
+static void judge_capitals(const pairing *p, size_t index)
+{
+    const input_image *image = &p->import->images[index];
+    const char *name = p->folded[index] + image->key.name_offset;
+    lumat_plane plane = lumat_plane_by_suffix(name, strlen(name));
+    const input_image *albedo = plane == LUMAT_ALBEDO ? NULL : albedo_but_for_case(p, index);
+    lumat_layout layout = image->layer->layout;
+    if (albedo && layout != LUMAT_LAYOUT_OLD_LUANTI &&
+        !lumat_is_one_of_a_set(has_folded_relative, &(folded_family){p, p->folded[index]}))
+        p->verdicts[index] = (verdict){plane, albedo->key, layout};
+}
+
+static void judge(void *argument, size_t index)
+{
+    const pairing *p = argument;
+    const input_image *image = &p->import->images[index];
+    const texture_key key = image->key;
+    uint64_t limit = p->import->options.max_memory;
+    lumat_layout layout = image->layer->layout;
+    size_t name_length = key.length - key.name_offset;
+    lumat_plane plane = lumat_plane_by_suffix(key.text + key.name_offset, name_length);
+    family f = {p->import, {key.text, key.length - 2, key.name_offset}};
+    if (layout == LUMAT_LAYOUT_OLD_LUANTI && plane != LUMAT_ALBEDO) {
+        layout = LUMAT_LAYOUT_LABPBR;
+    } else if (layout == LUMAT_LAYOUT_OLD_LUANTI && name_length > strlen("_normal") &&
+               lumat_ends_folded(key.text, key.length, "_normal") &&
+               lumat_may_hold_normals(image->file, limit)) {
+        plane = LUMAT_NORMAL;
+        f.base.length = key.length - strlen("_normal");
+    }
+    if (plane == LUMAT_ALBEDO) {
+        judge_capitals(p, index);
+        return;
+    }
+    const input_image *albedo = find_albedo(p, image, &f);
+    if (!albedo && f.base.length == key.length - 2)
+        albedo = albedo_but_for_case(p, index);
+    const input_image *normal = albedo ? NULL : relative(&f, "_n");
+    if (albedo || (!lumat_is_one_of_a_set(has_relative, &f) &&
+                   (!normal || lumat_may_hold_normals(normal->file, limit))))
+        p->verdicts[index] = (verdict){plane, albedo ? albedo->key : f.base, layout};
+}
+
+static void attach(pack_import *import, input_image *image, const verdict *v)
+{
+    material *m = lumat_import_material(import, v->base);
+    image->taken = true;
+    if (m && m->maps[v->plane].file.tree)
+        NOTE(&import->notes, LUMAT_WARNING, "not-imported", image->file.entry->path,
+             "%s is used instead", m->maps[v->plane].file.entry->path);
+    else if (m)
+        m->maps[v->plane] = (map_source){image->file, .layout = v->layout};
+}
+
+void lumat_plan_companions(pack_import *import)
+{
+    pairing p = {import, .folded = calloc(import->image_count + 1, sizeof *p.folded),
+                 .verdicts = calloc(import->image_count + 1, sizeof *p.verdicts)};
+    bool ready = p.folded && p.verdicts;
+    for (size_t i = import->image_count; ready && i-- > 0;) {
+        const texture_key *key = &import->images[i].key;
+        p.folded[i] = lumat_folded(key->text, key->length);
+        ready = p.folded[i] && lumat_map_set(&p.by_folded, p.folded[i], key->length, i) &&
+                lumat_map_set(&p.by_name, key->text + key->name_offset,
+                              key->length - key->name_offset, i);
+    }
+    import->notes.failed |= !ready;
+    if (ready)
+        lumat_run(import->options.runner, import->image_count, judge, &p);
+    for (size_t i = 0; ready && i < import->image_count; i++)
+        if (p.verdicts[i].plane != LUMAT_ALBEDO)
+            attach(import, &import->images[i], &p.verdicts[i]);
+    lumat_import_plain_images(import);
+    lumat_map_free(&p.by_name);
+    lumat_map_free(&p.by_folded);
+    for (size_t i = 0; p.folded && i < import->image_count; i++)
+        free(p.folded[i]);
+    free(p.folded);
+    free(p.verdicts);
+}
+
+/* The vector's length is the square root of the occlusion. */
+static texel from_scaled_xyz(texel t)
+{
+    double x = t.r / 127.5 - 1;
+    double y = t.g / 127.5 - 1;
+    double z = t.b / 127.5 - 1;
+    double square = x * x + y * y + z * z;
+    double length = sqrt(square);
+    if (is_filler(t))
+        return (texel){128, 128, 255, t.a};
+    return (texel){slope_byte(x / length), slope_byte(y / length),
+                   (uint8_t)lround(255 * fmin(square, 1)), t.a};
+}
+
+static texel square_f0(texel t)
+{
+    /* 0 would mean that F0 is unset. */
+    if (t.g && t.g < LUMAT_FIRST_METAL)
+        t.g = (uint8_t)MAX((t.g * t.g + 127) / 255, 1);
+    return t;
+}
+
+static texel from_old_pbr(texel t)
+{
+    return (texel){t.r, metal_byte(t.g), 0, emission_byte(t.b / 255.0)};
+}
+
+static texel from_grey(texel t)
+{
+    return (texel){t.r, LUMAT_DEFAULT_F0, 0, LUMAT_NO_EMISSION};
+}
+
+static texel (*const conversions[LUMAT_LAYOUT_BEDROCK][LUMAT_PLANE_COUNT])(texel) = {
+    [LUMAT_LAYOUT_LABPBR_1_2] = {NULL, NULL, square_f0},
+    [LUMAT_LAYOUT_LABPBR_1_1] = {NULL, from_scaled_xyz, square_f0},
+    [LUMAT_LAYOUT_OLD_PBR] = {NULL, lumat_from_xyz, from_old_pbr},
+    [LUMAT_LAYOUT_GREY_SPECULAR] = {NULL, lumat_from_xyz, from_grey},
+    [LUMAT_LAYOUT_OLD_LUANTI] = {NULL, lumat_from_xyz, NULL},
+};
+
+void lumat_convert_companions(const pack_import *import, material *m, plane_set *out)
+{
+    for (int plane = 0; plane < LUMAT_PLANE_COUNT; plane++) {
+        const map_source *map = &m->maps[plane];
+        if (!map->file.tree)
+            continue;
+        /* Only Luanti applies a gAMA chunk, so only its own albedos were seen that way. */
+        bool as_luanti = plane == LUMAT_ALBEDO && map->layout == LUMAT_LAYOUT_OLD_LUANTI;
+        lumat_bitmap bitmap = lumat_import_decode(
+            import, map->file, as_luanti ? LUMAT_DECODE_ALBEDO : LUMAT_DECODE_FOREIGN, &m->notes);
+        texel *texels = (texel *)bitmap.rgba;
+        texel (*convert)(texel) = conversions[map->layout][plane];
+        for (size_t i = 0; convert && i < texel_count(bitmap); i++)
+            texels[i] = convert(texels[i]);
+        for (size_t i = 0;
+             plane == LUMAT_NORMAL && m->green == LUMAT_GREEN_UP && i < texel_count(bitmap); i++)
+            texels[i].g = (uint8_t)(255 - texels[i].g);
+        out->bitmaps[plane] = bitmap;
+    }
+}

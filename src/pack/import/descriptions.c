@@ -1,0 +1,160 @@
+#include "pack/import/descriptions.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LARGEST_DESCRIPTION = 4 << 20 };
+
+lumat_status lumat_read_description(lumat_tree *tree, const lumat_tree_entry *entry,
+                                    json_object **out, lumat_error *error)
+{
+    *out = NULL;
+    if (entry->size > LARGEST_DESCRIPTION)
+        return FAIL(error, LUMAT_OVER_LIMIT, "it is over the limit of 4 MiB");
+    lumat_bytes text;
+    lumat_status status = lumat_tree_read(tree, entry, &text, error);
+    if (status == LUMAT_OK)
+        status = lumat_json_parse(text.data, text.size, DEFAULT_JSON_DEPTH, out, NULL, error);
+    free(text.data);
+    return status;
+}
+
+static json_object *member(json_object *object, const char *name)
+{
+    json_object *value = NULL;
+    json_object_object_get_ex(object, name, &value);
+    return value;
+}
+
+/* Leaves *out alone if there is no value. */
+static bool read_number(json_object *value, uint32_t least, uint32_t most, uint32_t *out)
+{
+    if (!value)
+        return true;
+    double number = json_object_get_double(value);
+    bool is_number =
+        json_object_is_type(value, json_type_int) || json_object_is_type(value, json_type_double);
+    if (!is_number || !(number >= least && number <= most))
+        return false;
+    *out = (uint32_t)number;
+    return true;
+}
+
+static lumat_status read_order(json_object *frames, uint32_t frame_time, animation *out,
+                               lumat_error *error)
+{
+    size_t count = json_object_array_length(frames);
+    out->order = malloc(count * sizeof *out->order);
+    if (!out->order)
+        return OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < count; i++) {
+        json_object *frame = json_object_array_get_idx(frames, i);
+        json_object *index =
+            json_object_is_type(frame, json_type_object) ? member(frame, "index") : frame;
+        uint32_t cell = 0;
+        uint32_t time = frame_time;
+        if (!index || !read_number(index, 0, INT32_MAX, &cell) ||
+            !read_number(member(frame, "time"), 1, INT32_MAX, &time))
+            return FAIL(error, LUMAT_BAD_INPUT,
+                        "frames[%zu] is neither a frame's number nor an index and a time", i);
+        if (cell >= out->grid.columns * out->grid.rows) {
+            out->dropped++;
+            continue;
+        }
+        out->uneven |= out->ticks != (uint64_t)time * out->count;
+        out->ticks += time;
+        out->order[out->count++] = cell;
+    }
+    return out->count ? LUMAT_OK
+                      : FAIL(error, LUMAT_BAD_INPUT, "the image has none of the frames listed");
+}
+
+lumat_status lumat_parse_animation(json_object *document, uint32_t width, uint32_t height,
+                                   animation *out, lumat_error *error)
+{
+    *out = (animation){0};
+    json_object *section = member(document, "animation");
+    if (!section)
+        return LUMAT_OK;
+    bool is_sized = member(section, "width") || member(section, "height");
+    uint32_t frame_width = is_sized ? width : MIN(width, height);
+    uint32_t frame_height = is_sized ? height : frame_width;
+    uint32_t frame_time = 1;
+    json_object *frames = member(section, "frames");
+    if (!read_number(member(section, "width"), 1, INT32_MAX, &frame_width) ||
+        !read_number(member(section, "height"), 1, INT32_MAX, &frame_height) ||
+        !read_number(member(section, "frametime"), 1, INT32_MAX, &frame_time) ||
+        (frames && !json_object_is_type(frames, json_type_array)))
+        return FAIL(error, LUMAT_BAD_INPUT,
+                    "width, height and frametime must be positive numbers, and frames a list");
+    if (width % frame_width || height % frame_height)
+        return FAIL(error, LUMAT_BAD_INPUT, "frames of %ux%u do not divide the %ux%u image",
+                    frame_width, frame_height, width, height);
+    out->grid = (lumat_frames){width / frame_width, height / frame_height};
+    size_t cells = (size_t)out->grid.columns * out->grid.rows;
+    /* A still often comes with a copy of its albedo's file. */
+    if (cells == 1 || !frames || json_object_array_length(frames) == 0) {
+        out->count = cells;
+        out->ticks = (uint64_t)cells * frame_time;
+        return LUMAT_OK;
+    }
+    lumat_status status = read_order(frames, frame_time, out, error);
+    if (status != LUMAT_OK) {
+        free(out->order);
+        *out = (animation){0};
+    }
+    return status;
+}
+
+/* [R, G, B], [R, G, B, A], "#RRGGBB" or "#AARRGGBB". `alpha` stands in for a missing one. */
+static bool read_constant(json_object *value, uint8_t alpha, texel *out)
+{
+    uint32_t channels[4] = {0, 0, 0, alpha};
+    if (json_object_is_type(value, json_type_array)) {
+        size_t count = json_object_array_length(value);
+        bool valid = count == 3 || count == 4;
+        for (size_t i = 0; i < count && valid; i++) {
+            json_object *item = json_object_array_get_idx(value, i);
+            valid = item && read_number(item, 0, 255, &channels[i]);
+        }
+        *out = (texel){(uint8_t)channels[0], (uint8_t)channels[1], (uint8_t)channels[2],
+                       (uint8_t)channels[3]};
+        return valid;
+    }
+    size_t length = (size_t)json_object_get_string_len(value);
+    texel t;
+    if ((length != 7 && length != 9) ||
+        !lumat_parse_colour(json_object_get_string(value), length, &t))
+        return false;
+    *out = length == 7 ? (texel){t.r, t.g, t.b, alpha} : (texel){t.g, t.b, t.a, t.r};
+    return true;
+}
+
+lumat_status lumat_parse_texture_set(json_object *document, texture_set *out, lumat_error *error)
+{
+    static const char *const names[SET_LAYERS] = {"color", "normal", "heightmap",
+                                                  "metalness_emissive_roughness",
+                                                  "metalness_emissive_roughness_subsurface"};
+    *out = (texture_set){0};
+    json_object *set = member(document, "minecraft:texture_set");
+    lumat_status status = LUMAT_OK;
+    for (int i = 0; i < SET_LAYERS; i++) {
+        json_object *value = member(set, names[i]);
+        bool may_be_constant = i != SET_NORMAL && i != SET_HEIGHT;
+        if (json_object_is_type(value, json_type_string) && json_object_get_string(value)[0] != '#')
+            out->images[i] = json_object_get_string(value);
+        else if (may_be_constant &&
+                 read_constant(value, i == SET_COLOUR ? 255 : 0, &out->constants[i]))
+            out->is_constant[i] = true;
+        else if (value)
+            status = FAIL(error, LUMAT_BAD_INPUT, "%s must be an image's name%s", names[i],
+                          may_be_constant ? ", a list of 0 to 255, #RRGGBB or #AARRGGBB" : "");
+    }
+    if (!member(set, names[SET_COLOUR]))
+        return FAIL(error, LUMAT_BAD_INPUT, "it has no minecraft:texture_set with a color");
+    for (int i = SET_NORMAL; i < SET_LAYERS; i += 2)
+        if (member(set, names[i]) && member(set, names[i + 1]))
+            return FAIL(error, LUMAT_BAD_INPUT, "it may have %s or %s, but not both", names[i],
+                        names[i + 1]);
+    return status;
+}

@@ -1,0 +1,234 @@
+/* The images of all the layers, and the materials made of them. */
+#include "pack/import/import.h"
+
+#include "pack/paths.h"
+
+#include <inttypes.h>
+#include <lumat/gltf.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* assets/NAMESPACE/FOLDER/... */
+static const char *minecraft_path(const lumat_tree_entry *entry)
+{
+    const char *path = lumat_from_assets(entry->path);
+    const char *folder = path ? strchr(path + strlen("assets/"), '/') : NULL;
+    static const char *const known[] = {"/textures/", "/optifine/", "/mcpatcher/"};
+    for (size_t i = 0; folder && i < COUNT_OF(known); i++)
+        if (lumat_starts_folded(folder, known[i]))
+            return path;
+    return NULL;
+}
+
+texture_key lumat_key_of(const lumat_tree_entry *entry, size_t ending_length)
+{
+    const char *text = minecraft_path(entry) ? minecraft_path(entry) : entry->path;
+    return (texture_key){text, strlen(text) - ending_length, (size_t)(entry->name - text)};
+}
+
+/* Each download's albedo.png is another material's, and only the download's name says which. */
+static void key_by_layer(pack_import *import, input_image *image)
+{
+    texture_key *key = &image->key;
+    bool is_at_top = key->name_offset == 0 || (key->name_offset == strlen("textures/") &&
+                                               lumat_starts_folded(key->text, "textures/"));
+    if (image->layer->layout != LUMAT_LAYOUT_LOOSE || !is_at_top || !lumat_lacks_base(*key))
+        return;
+    const char *title = image->layer->title;
+    image->own_key = lumat_printed("%s/%.*s", title, (int)(key->length - key->name_offset),
+                                   key->text + key->name_offset);
+    import->notes.failed |= !image->own_key;
+    if (image->own_key)
+        *key = (texture_key){image->own_key, strlen(image->own_key), strlen(title) + 1};
+}
+
+static void choose_between(pack_import *import, input_image *kept, const input_image *image)
+{
+    const lumat_tree_entry *entry = image->file.entry;
+    const lumat_tree_entry *rival = kept->file.entry;
+    /* A pack's own assets beat those of its folders for other versions. */
+    size_t depth = (size_t)(lumat_key_of(entry, 0).text - entry->path);
+    size_t rival_depth = (size_t)(lumat_key_of(rival, 0).text - rival->path);
+    const char *best = image->layer->texture_set ? ".tga" : ".png";
+    bool wins = depth == rival_depth
+                    ? lumat_ends_with(entry->name, best) && !lumat_ends_with(rival->name, best)
+                    : depth == 0;
+    if (wins)
+        kept->file = image->file;
+    NOTE(&import->notes, LUMAT_NOTE, "not-imported", wins ? rival->path : entry->path,
+         "%s is used instead", kept->file.entry->path);
+}
+
+static void add_image(pack_import *import, const layer *from, const lumat_tree_entry *entry)
+{
+    input_image image = {
+        {from->tree, entry}, from, .key = lumat_key_of(entry, lumat_image_extension(entry->name))};
+    key_by_layer(import, &image);
+    size_t earlier = lumat_map_get(&import->images_by_key, image.key.text, image.key.length);
+    if (earlier == NOT_IN_MAP) {
+        if (GROW(import->images, import->image_count, import->image_capacity) &&
+            lumat_map_set(&import->images_by_key, image.key.text, image.key.length,
+                          import->image_count)) {
+            import->images[import->image_count++] = image;
+            return;
+        }
+        import->notes.failed = true;
+    } else if (import->images[earlier].layer == from) {
+        choose_between(import, &import->images[earlier], &image);
+    }
+    free(image.own_key);
+}
+
+/* Material libraries offer some maps only in formats that hold more than 8 bits. */
+static bool is_other_image(const char *name)
+{
+    static const char *const endings[] = {".exr", ".tif", ".tiff", ".webp", ".dds", ".bmp"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (lumat_ends_folded(name, strlen(name), endings[i]))
+            return true;
+    return false;
+}
+
+static bool is_model(const char *name)
+{
+    size_t length = strlen(name);
+    return lumat_ends_folded(name, length, ".glb") ||
+           (lumat_ends_folded(name, length, ".gltf") &&
+            !lumat_ends_with(name, LUMAT_DECLARATION_SUFFIX));
+}
+
+static void list_layer(pack_import *import, layer *from)
+{
+    const lumat_tree_entry *entry;
+    for (size_t i = 0; (entry = lumat_tree_at(from->tree, i)); i++) {
+        if (entry->escapes || lumat_is_hidden(entry))
+            continue;
+        from->is_minecraft |= minecraft_path(entry) || strcmp(entry->path, "pack.mcmeta") == 0;
+        if (lumat_ends_with(entry->name, TEXTURE_SET_ENDING))
+            from->texture_set = entry->path;
+    }
+    for (size_t i = 0; (entry = lumat_tree_at(from->tree, i)); i++) {
+        if (entry->escapes) {
+            NOTE(&import->notes, LUMAT_ERROR, "unreadable", entry->path,
+                 "its path leaves the zip, so it is refused");
+            continue;
+        }
+        if (lumat_is_hidden(entry) || lumat_is_menu_picture(entry))
+            continue;
+        if (is_other_image(entry->name))
+            NOTE(&import->notes, LUMAT_WARNING, "not-imported", entry->path,
+                 "only PNG, JPEG and TGA can be read; download or export it as PNG");
+        if (lumat_is_archive(entry->name))
+            NOTE(&import->notes, LUMAT_WARNING, "not-imported", entry->path,
+                 "an archive inside the input is not opened; give it as an input of its own");
+        if (is_model(entry->name))
+            NOTE(&import->notes, LUMAT_WARNING, "not-imported", entry->path,
+                 "a model's materials are read only when its file, unpacked, is the input");
+        if (!lumat_image_extension(entry->name))
+            continue;
+        if (!from->is_minecraft || strstr(entry->path, "textures/"))
+            add_image(import, from, entry);
+        else
+            NOTE(&import->notes, LUMAT_NOTE, "not-imported", entry->path,
+                 "it is not among the pack's textures");
+    }
+}
+
+void lumat_import_free_images(pack_import *import)
+{
+    for (size_t i = 0; i < import->image_count; i++)
+        free(import->images[i].own_key);
+    free(import->images);
+    import->images = NULL;
+    import->image_count = import->image_capacity = 0;
+    lumat_map_free(&import->images_by_key);
+    import->images_by_key = (index_map){0};
+}
+
+void lumat_import_list_images(pack_import *import)
+{
+    lumat_import_free_images(import);
+    import->notes = (notes){.failed = !lumat_notes_send(&import->notes, NULL, NULL)};
+    for (size_t i = 0; i < import->layer_count; i++)
+        list_layer(import, &import->layers[i]);
+}
+
+input_image *lumat_import_find_image(const pack_import *import, const char *key, size_t length,
+                                     const char *ending)
+{
+    char text[4 * LONGEST_TEXTURE_NAME];
+    size_t total = (size_t)snprintf(text, sizeof text, "%.*s%s", (int)length, key, ending);
+    size_t index =
+        total < sizeof text ? lumat_map_get(&import->images_by_key, text, total) : NOT_IN_MAP;
+    return index == NOT_IN_MAP ? NULL : &import->images[index];
+}
+
+material *lumat_import_material(pack_import *import, texture_key key)
+{
+    size_t index = lumat_map_get(&import->materials_by_key, key.text, key.length);
+    if (index != NOT_IN_MAP)
+        return &import->materials[index];
+    if (!GROW(import->materials, import->material_count, import->material_capacity) ||
+        !lumat_map_set(&import->materials_by_key, key.text, key.length, import->material_count)) {
+        import->notes.failed = true;
+        return NULL;
+    }
+    material *fresh = &import->materials[import->material_count++];
+    *fresh = (material){.key = key, .green = import->options.green};
+    return fresh;
+}
+
+void lumat_import_plain_images(pack_import *import)
+{
+    for (size_t i = 0; i < import->image_count; i++) {
+        const input_image *image = &import->images[i];
+        material *m = image->taken ? NULL : lumat_import_material(import, image->key);
+        map_source *colour = m ? &m->maps[SLOT_COLOUR] : NULL;
+        if (colour && !colour->file.tree && !colour->is_constant)
+            *colour = (map_source){image->file, .layout = image->layer->layout};
+        else if (colour)
+            NOTE(&import->notes, LUMAT_NOTE, "not-imported", image->file.entry->path,
+                 "its material has another colour map");
+    }
+}
+
+lumat_bitmap lumat_import_decode(const pack_import *import, located file, lumat_decoding decoding,
+                                 notes *list)
+{
+    lumat_bytes bytes;
+    lumat_bitmap bitmap = {0};
+    lumat_error error;
+    if (lumat_tree_read(file.tree, file.entry, &bytes, &error) != LUMAT_OK ||
+        lumat_decode_image(bytes.data, bytes.size, decoding, import->options.max_memory, &bitmap,
+                           NULL, &error) != LUMAT_OK)
+        NOTE(list, LUMAT_ERROR, "unreadable", file.entry->path, "%s", error.message);
+    free(bytes.data);
+    return bitmap;
+}
+
+lumat_bitmap lumat_import_bitmap(const pack_import *import, material *m, uint64_t width,
+                                 uint64_t height)
+{
+    uint64_t limit =
+        import->options.max_memory ? import->options.max_memory : LUMAT_DEFAULT_MAX_MEMORY;
+    bool too_long = MAX(width, height) > LUMAT_MAX_SIDE;
+    if (too_long || width * height * sizeof(texel) > limit) {
+        NOTE(&m->notes, LUMAT_ERROR, "too-large", lumat_material_path(m),
+             "it would be %" PRIu64 "x%" PRIu64 ", over %s", width, height,
+             too_long ? "Luanti's limit of 23000 a side" : "the memory limit (--max-memory)");
+        return (lumat_bitmap){0};
+    }
+    texel *texels = malloc(MAX((size_t)(width * height), 1) * sizeof *texels);
+    m->notes.failed |= !texels;
+    return texels ? (lumat_bitmap){(uint8_t *)texels, (uint32_t)width, (uint32_t)height}
+                  : (lumat_bitmap){0};
+}
+
+const char *lumat_material_path(const material *m)
+{
+    for (int i = 0; i < SLOT_COUNT; i++)
+        if (m->maps[i].file.tree)
+            return m->maps[i].file.entry->path;
+    return m->key.text;
+}

@@ -1,0 +1,253 @@
+/* Tiers of trees, and Luanti's rules for which file a name means in each. */
+#include "store/sources.h"
+
+#include "core/context.h"
+#include "store/tree.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+lumat_status lumat_sources_create(const lumat_sources_options *options, lumat_sources **out)
+{
+    lumat_sources_options chosen = {0};
+    if (out)
+        *out = NULL;
+    if (!out || (options && !lumat_copy_options(&chosen, sizeof chosen, options)) ||
+        (unsigned)chosen.companions > LUMAT_COMPANIONS_ANY)
+        return LUMAT_BAD_ARGUMENT;
+    if (!chosen.max_file_bytes)
+        chosen.max_file_bytes = LUMAT_DEFAULT_MAX_FILE_BYTES;
+    *out = calloc(1, sizeof **out);
+    if (!*out)
+        return LUMAT_NO_MEMORY;
+    (*out)->options = chosen;
+    return LUMAT_OK;
+}
+
+void lumat_sources_destroy(lumat_sources *sources)
+{
+    if (!sources)
+        return;
+    for (size_t i = 0; i < sources->tier_count; i++) {
+        free(sources->tiers[i].files);
+        lumat_map_free(&sources->tiers[i].by_name);
+    }
+    for (size_t i = 0; i < sources->tree_count; i++)
+        lumat_tree_close(sources->trees[i].tree);
+    free(sources->trees);
+    free(sources);
+}
+
+static int rank_of(const lumat_sources *sources, lumat_source_kind kind)
+{
+    return kind == LUMAT_MEDIA && sources->options.prefer_server ? -1 : (int)kind;
+}
+
+static tier *tier_for(lumat_sources *sources, lumat_source_kind kind)
+{
+    size_t at = sources->tier_count;
+    while (at > 0 && rank_of(sources, sources->tiers[at - 1].kind) > rank_of(sources, kind))
+        at--;
+    if (at > 0 && kind != LUMAT_PACK && sources->tiers[at - 1].kind == kind)
+        return &sources->tiers[at - 1];
+    if (sources->tier_count == MOST_TIERS)
+        return NULL;
+    tier *fresh = &sources->tiers[at];
+    memmove(fresh + 1, fresh, (sources->tier_count++ - at) * sizeof *fresh);
+    *fresh = (tier){.kind = kind};
+    return fresh;
+}
+
+/* In one folder of a pack, .png beats .jpg, which beats .tga. The listing puts .jpg first. */
+static bool outranks(located file, located earlier)
+{
+    size_t folder_length = (size_t)(file.entry->name - file.entry->path);
+    return file.tree == earlier.tree && lumat_ends_with(file.entry->name, ".png") &&
+           lumat_ends_with(earlier.entry->name, ".jpg") &&
+           (size_t)(earlier.entry->name - earlier.entry->path) == folder_length &&
+           memcmp(earlier.entry->path, file.entry->path, folder_length) == 0;
+}
+
+/* Of a mod or a game, a server sends only what is in its media folders: not its screenshot. */
+static bool is_sent_from_there(located file)
+{
+    static const char *const marks[] = {"init.lua", "modpack.conf", "game.conf"};
+    static const char *const folders[] = {"textures/", "media/",  "models/",
+                                          "sounds/",   "locale/", "fonts/"};
+    const char *path = file.entry->path;
+    for (int length = (int)(file.entry->name - path); length >= 0; length--) {
+        if (length > 0 && path[length - 1] != '/')
+            continue;
+        for (size_t i = 0; i < COUNT_OF(folders); i++)
+            if (strncmp(path + length, folders[i], strlen(folders[i])) == 0)
+                return true;
+        for (size_t i = 0; i < COUNT_OF(marks); i++) {
+            char mark[LONGEST_TEXTURE_NAME];
+            (void)snprintf(mark, sizeof mark, "%.*s%s", length, path, marks[i]);
+            if (lumat_tree_find(file.tree, mark))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool is_offered(const tier *t, located file)
+{
+    const lumat_tree_entry *entry = file.entry;
+    if (entry->escapes || !entry->name[lumat_stem_length(entry->name)])
+        return false;
+    if (t->kind == LUMAT_MEDIA)
+        return lumat_is_media_name(entry->name) && entry->size > 0 &&
+               entry->size <= LARGEST_MEDIA_FILE && is_sent_from_there(file);
+    return t->kind == LUMAT_PACK || entry->name == entry->path;
+}
+
+static size_t key_length(const tier *t, const char *name)
+{
+    return t->kind == LUMAT_MEDIA ? strlen(name) : lumat_stem_length(name);
+}
+
+bool lumat_is_shadowed_by(const tier *t, located file, located winner)
+{
+    size_t length = key_length(t, winner.entry->name);
+    return file.entry != winner.entry && key_length(t, file.entry->name) == length &&
+           memcmp(file.entry->name, winner.entry->name, length) == 0 && is_offered(t, file);
+}
+
+static bool index_tree(tier *t, lumat_tree *tree)
+{
+    for (size_t i = 0; i < lumat_tree_count(tree); i++) {
+        located file = {tree, lumat_tree_at(tree, i)};
+        if (!is_offered(t, file))
+            continue;
+        const char *name = file.entry->name;
+        size_t length = key_length(t, name);
+        size_t earlier = lumat_map_get(&t->by_name, name, length);
+        if (earlier >= t->count) {
+            if (!GROW(t->files, t->count, t->capacity) ||
+                !lumat_map_set(&t->by_name, name, length, t->count))
+                return false;
+            t->files[t->count++] = file;
+        } else if (outranks(file, t->files[earlier])) {
+            t->files[earlier] = file;
+        }
+    }
+    return true;
+}
+
+lumat_status lumat_sources_add(lumat_sources *sources, lumat_source_kind kind, const char *path,
+                               lumat_error *error)
+{
+    return lumat_sources_add_except(sources, kind, path, NULL, error);
+}
+
+lumat_status lumat_sources_add_except(lumat_sources *sources, lumat_source_kind kind,
+                                      const char *path, const char *folder, lumat_error *error)
+{
+    if (!sources || (unsigned)kind > LUMAT_BASE)
+        return FAIL(error, LUMAT_BAD_ARGUMENT, "bad argument");
+    if (!GROW(sources->trees, sources->tree_count, sources->tree_capacity))
+        return OUT_OF_MEMORY(error);
+    const lumat_tree_options options = {sizeof options, sources->options.max_zip_entries,
+                                        sources->options.max_file_bytes, .skip_hidden = true,
+                                        .skip_folder = folder};
+    lumat_tree *tree = NULL;
+    lumat_status status = lumat_tree_open(path, &options, &tree, error);
+    if (status != LUMAT_OK)
+        return status;
+    tier *t = tier_for(sources, kind);
+    if (!t) {
+        lumat_tree_close(tree);
+        return FAIL(error, LUMAT_OVER_LIMIT, "over the limit of %d tiers of sources", MOST_TIERS);
+    }
+    size_t at = sources->tree_count++;
+    for (; at > 0 && rank_of(sources, sources->trees[at - 1].kind) > rank_of(sources, kind); at--)
+        sources->trees[at] = sources->trees[at - 1];
+    sources->trees[at] = (source_tree){tree, kind};
+    return index_tree(t, tree) ? LUMAT_OK : OUT_OF_MEMORY(error);
+}
+
+lumat_tree *lumat_sources_tree(const lumat_sources *sources, size_t index, lumat_source_kind *kind)
+{
+    if (index >= sources->tree_count)
+        return NULL;
+    if (kind)
+        *kind = sources->trees[index].kind;
+    return sources->trees[index].tree;
+}
+
+/* Luanti follows a path into a pack. So does this, but only to a file that was listed. */
+static located find_by_path(const tier *t, char *stem, size_t length)
+{
+    static const char extensions[][5] = {".png", ".jpg", ".tga"};
+    for (size_t i = 0; i < COUNT_OF(extensions) && t->kind == LUMAT_PACK && t->count; i++) {
+        memcpy(stem + length, extensions[i], sizeof extensions[i]);
+        located file = {t->files[0].tree, lumat_tree_find(t->files[0].tree, stem)};
+        if (file.entry)
+            return file;
+    }
+    return (located){0};
+}
+
+located lumat_tier_find(const tier *t, const char *name, lumat_plane plane)
+{
+    char key[LONGEST_TEXTURE_NAME + sizeof "_n.png"];
+    size_t stem = lumat_stem_length(name);
+    if (stem > LONGEST_TEXTURE_NAME)
+        return (located){0};
+    const char *extension = plane == LUMAT_ALBEDO ? name + stem : ".png";
+    size_t length =
+        (size_t)snprintf(key, sizeof key, "%.*s%s%s", (int)stem, name, lumat_plane_suffix(plane),
+                         t->kind == LUMAT_MEDIA ? extension : "");
+    if (strchr(key, '/'))
+        return find_by_path(t, key, length);
+    size_t index = lumat_map_get(&t->by_name, key, length);
+    return index == NOT_IN_MAP ? (located){0} : t->files[index];
+}
+
+located lumat_sources_find(const lumat_sources *sources, const char *name, lumat_plane plane)
+{
+    located file = {0};
+    for (size_t i = 0; i < sources->tier_count && !file.tree; i++)
+        file = lumat_tier_find(&sources->tiers[i], name, plane);
+    return file;
+}
+
+void lumat_sources_survey(const lumat_sources *sources, const char *name, uint8_t has[MOST_TIERS])
+{
+    memset(has, 0, MOST_TIERS);
+    for (size_t i = 0; i < sources->tier_count; i++)
+        for (int plane = 0; plane < LUMAT_PLANE_COUNT; plane++)
+            if (lumat_tier_find(&sources->tiers[i], name, (lumat_plane)plane).tree)
+                has[i] |= (uint8_t)(1U << plane);
+}
+
+const char *lumat_sources_suggest(const lumat_sources *sources, const char *name)
+{
+    char with_extension[LONGEST_TEXTURE_NAME + sizeof ".png"];
+    (void)snprintf(with_extension, sizeof with_extension, "%s%s", name,
+                   strchr(name, '.') ? "" : ".png");
+    near_miss search = {.word = with_extension, .length = strlen(with_extension)};
+    const char *dot = strrchr(with_extension, '.');
+    size_t stem = dot ? (size_t)(dot - with_extension) : search.length;
+    for (size_t i = 0; i < sources->tier_count; i++)
+        for (size_t j = 0; j < sources->tiers[i].count; j++) {
+            const char *candidate = sources->tiers[i].files[j].entry->name;
+            if (strncmp(candidate, name, stem) == 0 && lumat_stem_length(candidate) == stem)
+                return candidate;
+            lumat_near_miss_offer(&search, candidate);
+        }
+    return search.best;
+}
+
+bool lumat_sources_hold_file(const lumat_sources *sources, const char *path, bool read_only)
+{
+    file_identity file;
+    if (!lumat_file_identity(path, &file))
+        return false;
+    for (size_t i = 0; i < sources->tree_count; i++)
+        if (lumat_tree_holds(sources->trees[i].tree, file, read_only))
+            return true;
+    return false;
+}
