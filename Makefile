@@ -7,6 +7,7 @@ FUZZ_SECONDS ?= 0
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 # Debian's Python packages are for its own interpreter, which may not be the first on the path.
 PYTHON ?= $(shell command -v /usr/bin/python3 || echo python3)
+RELEASE = build-release
 export BUILD SHARED PYTHON
 
 MAKEFLAGS += --no-print-directory
@@ -27,7 +28,7 @@ cross = $(call cmake,$(BUILD)-$(1),development,-DLUMAT_CORE_ONLY=ON -DCMAKE_SYST
 	-DCMAKE_SYSTEM_PROCESSOR=$(3) -DCMAKE_C_COMPILER=$(4) -DCMAKE_EXE_LINKER_FLAGS=-static)
 
 .PHONY: all demo development test test-all test-full test-sanitizers test-aarch64 test-windows \
-	fuzz lint bench install package figures clean
+	fuzz lint bench install package figures release clean
 .NOTPARALLEL:
 
 all:
@@ -83,7 +84,7 @@ lint: development node_modules
 	@tools/need lint
 	tools/lint $(FILES)
 
-bench: development node_modules
+bench: development node_modules release
 	@tools/need bench test-all
 	$(PYTHON) bench/run.py $(BENCH)
 
@@ -103,5 +104,13 @@ package: all
 figures: development
 	$(PYTHON) tools/spec_figures.py $(BUILD)/lumat spec/figures
 
+# Release 0.1.0, built from git for the compatibility tests and the benchmarks.
+release:
+	@tools/need build
+	@tools/release $(RELEASE)
+
 clean:
 	rm -rf $(BUILD) $(BUILD)-*
+
+# A part of the project with targets of its own keeps them in a file beside it.
+-include $(wildcard */targets.mk tests/*/targets.mk)

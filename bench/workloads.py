@@ -8,6 +8,7 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / os.environ.get("BUILD", "build")
 SHARED = (ROOT / os.environ.get("SHARED", "../shared")).resolve()
 LUMAT = BUILD / "lumat"
+RELEASE = ROOT / "build-release"  # From `make release`: source/, lumat, liblumat.so and liblumat.a.
 
 
 def _made_by(script: str, name: str) -> Path:

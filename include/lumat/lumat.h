@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define LUMAT_VERSION "0.1.0"
+#define LUMAT_VERSION "0.2.0"
 
 #if defined(_WIN32) && defined(LUMAT_BUILDING_DLL)
 #define LUMAT_API __declspec(dllexport)

@@ -128,6 +128,21 @@ typedef struct lumat_tree_entry {
  * sorted by name. A zip's __MACOSX is left out, and a folder that wraps all of it is its root. */
 LUMAT_API lumat_status lumat_tree_open(const char *path, const lumat_tree_options *options,
                                        lumat_tree **out, lumat_error *error);
+
+/* A file in memory. This struct never grows. */
+typedef struct lumat_file {
+    const char *path; /* With "/" between folders. */
+    const uint8_t *data;
+    size_t size;
+} lumat_file;
+
+/* Trees over bytes, which must outlive them; the paths are copied. `name` is for messages. */
+LUMAT_API lumat_status lumat_tree_from_files(const char *name, const lumat_file *files,
+                                             size_t count, const lumat_tree_options *options,
+                                             lumat_tree **out, lumat_error *error);
+LUMAT_API lumat_status lumat_tree_from_zip(const char *name, const uint8_t *data, size_t size,
+                                           const lumat_tree_options *options, lumat_tree **out,
+                                           lumat_error *error);
 LUMAT_API void lumat_tree_close(lumat_tree *tree);
 LUMAT_API const char *lumat_tree_root(const lumat_tree *tree);
 LUMAT_API size_t lumat_tree_count(const lumat_tree *tree);
@@ -168,6 +183,16 @@ LUMAT_API lumat_status lumat_sources_add(lumat_sources *sources, lumat_source_ki
 LUMAT_API lumat_status lumat_sources_add_except(lumat_sources *sources, lumat_source_kind kind,
                                                 const char *path, const char *folder,
                                                 lumat_error *error);
+/* Adds a tree that is already open, such as one over memory. The sources own it, even if this
+ * fails. */
+LUMAT_API lumat_status lumat_sources_add_tree(lumat_sources *sources, lumat_source_kind kind,
+                                              lumat_tree *tree, lumat_error *error);
+/* Has `complete` make the companions that a texture lacks, on the thread that loads it. `planes`
+ * holds what the files gave; it may set each absent one to a bitmap from malloc(). */
+typedef lumat_status lumat_completer(void *user, const char *name,
+                                     lumat_bitmap planes[LUMAT_PLANE_COUNT], lumat_error *error);
+LUMAT_API void lumat_sources_complete_with(lumat_sources *sources, lumat_completer *complete,
+                                           void *user);
 /* Sets `load`, `decode` and `user`. The sources must outlive the context. */
 LUMAT_API void lumat_sources_attach(lumat_sources *sources, lumat_options *options);
 
