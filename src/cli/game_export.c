@@ -100,7 +100,7 @@ static const shape *shape_for(scene *s, const lumat_item *node, double side)
     fresh->key = key;
     fresh->next = s->shapes;
     for (int face = 0; face < LUMAT_FACE_COUNT; face++)
-        lumat_cube_face(key, (lumat_slot)face, &fresh->faces[face]);
+        lumat_chamfered_face(key, (lumat_slot)face, &fresh->faces[face]);
     return s->shapes = fresh;
 }
 

@@ -126,7 +126,7 @@ static void add_triangle(cube_shape shape, lumat_slot face, corner a, corner b, 
     add_vertex(shape, face, c, middle, out);
 }
 
-void lumat_cube_face(cube_shape shape, lumat_slot face, cube_face *out)
+void lumat_chamfered_face(cube_shape shape, lumat_slot face, cube_face *out)
 {
     grid_line lines[2 * CHAMFER_STEPS + 2];
     size_t count = make_grid(shape, lines);

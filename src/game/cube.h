@@ -25,6 +25,6 @@ typedef struct cube_shape {
 } cube_shape;
 
 /* The face takes half of each edge around it, and its whole tile is spread over all of that. */
-void lumat_cube_face(cube_shape shape, lumat_slot face, cube_face *out);
+void lumat_chamfered_face(cube_shape shape, lumat_slot face, cube_face *out);
 
 #endif

@@ -1,0 +1,60 @@
+/* A game's nodes as Luanti draws them: each one's triangles and materials, and their export. */
+#ifndef LUMAT_SHAPE_H
+#define LUMAT_SHAPE_H
+
+#include <lumat/game.h>
+#include <lumat/gltf.h>
+#include <lumat/mesh.h>
+#include <lumat/sink.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* One texture of a surface. This struct never grows. */
+typedef struct lumat_shape_layer {
+    const char *expression; /* NULL for an overlay that is absent. */
+    const lumat_tile *tile; /* For its animation. UVs span one frame. */
+    lumat_colour tint;      /* White if it has none. */
+    lumat_alpha_mode alpha; /* Never LUMAT_ALPHA_AUTO. A mask cuts at one half. */
+    bool clamp_u, clamp_v;  /* If not, the texture repeats. */
+} lumat_shape_layer;
+
+/* This struct never grows. */
+typedef struct lumat_surface {
+    const lumat_mesh_part *part; /* Its `tile` is a lumat_slot. */
+    lumat_shape_layer layers[2]; /* The tile, then its overlay on the same triangles. */
+    bool double_sided;
+} lumat_surface;
+
+/* A node alone in air. Later versions only append fields. */
+typedef struct lumat_shape {
+    const lumat_item *node;
+    const lumat_mesh *mesh;        /* Nodes whose triangles are equal have the same pointer. */
+    const lumat_surface *surfaces; /* One for each part; none if the node is invisible. */
+    size_t surface_count;
+    bool is_cube;     /* The mesh is lumat_mesh_cube()'s, perhaps turned. */
+    bool is_stand_in; /* Its own shape is unknown or unreadable, so it is shown as a cube. */
+} lumat_shape;
+
+/* Makes shapes and owns them. It reads each model and palette once. One thread at a time may use
+ * it; any number may read its shapes. */
+typedef struct lumat_shaper lumat_shaper;
+
+/* Model files come from the sources' server media, and palettes are baked in the context. Both,
+ * and `report`, which may be NULL, must outlive the shaper. */
+LUMAT_API lumat_status lumat_shaper_create(lumat_sources *sources, lumat_context *context,
+                                           const lumat_reporter *report, lumat_shaper **out);
+/* NULL is allowed. */
+LUMAT_API void lumat_shaper_destroy(lumat_shaper *shaper);
+/* Turned, levelled and tinted by `param2`, with its chamfer. A model that is missing or unreadable
+ * is reported with the node's name as "bad-mesh", and a cube stands in. A palette with an error is
+ * LUMAT_NO_IMAGE, after which other nodes can still be made. */
+LUMAT_API lumat_status lumat_node_shape(lumat_shaper *shaper, const lumat_item *node,
+                                        uint8_t param2, const lumat_shape **out,
+                                        lumat_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
