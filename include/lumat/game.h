@@ -32,6 +32,9 @@ enum { LUMAT_FACE_COUNT = 6, LUMAT_SLOT_COUNT = 23 };
 
 typedef enum lumat_animation { LUMAT_STILL, LUMAT_VERTICAL_FRAMES, LUMAT_SHEET_2D } lumat_animation;
 
+/* A tile's switch. Where it is not given, the node's draw type decides. */
+typedef enum lumat_switch { LUMAT_NOT_GIVEN, LUMAT_OFF, LUMAT_ON } lumat_switch;
+
 /* Later versions only append fields. */
 typedef struct lumat_tile {
     const char *expression;  /* Empty for an unused slot. */
@@ -42,7 +45,54 @@ typedef struct lumat_tile {
     lumat_animation animation;
     uint32_t across, down; /* A strip's aspect_w and aspect_h, or a sheet's frames. */
     double seconds;        /* Of a strip's whole loop, or of one frame of a sheet. */
+    lumat_switch backface_culling, tileable_horizontal, tileable_vertical;
 } lumat_tile;
+
+/* In nodes, from the node's centre, with low <= high on each axis. This struct never grows. */
+typedef struct lumat_box {
+    double low[3], high[3];
+} lumat_box;
+
+/* This struct never grows. */
+typedef struct lumat_boxes {
+    const lumat_box *items;
+    size_t count;
+} lumat_boxes;
+
+typedef enum lumat_box_type {
+    LUMAT_BOX_REGULAR,
+    LUMAT_BOX_FIXED,
+    LUMAT_BOX_LEVELED,
+    LUMAT_BOX_WALLMOUNTED,
+    LUMAT_BOX_CONNECTED
+} lumat_box_type;
+
+/* The fields of a node_box. */
+typedef enum lumat_box_field {
+    LUMAT_BOXES_FIXED,
+    LUMAT_BOXES_WALL_TOP, /* The three walls hold one box, or none for Luanti's default. */
+    LUMAT_BOXES_WALL_BOTTOM,
+    LUMAT_BOXES_WALL_SIDE,
+    LUMAT_BOXES_CONNECT,           /* Six, in the order of the faces: connect_top and so on. */
+    LUMAT_BOXES_DISCONNECTED = 10, /* Six likewise: disconnected_top and so on. */
+    LUMAT_BOXES_ALONE = 16,        /* `disconnected` */
+    LUMAT_BOXES_NO_SIDES           /* `disconnected_sides` */
+} lumat_box_field;
+enum { LUMAT_BOX_FIELD_COUNT = 18 };
+
+/* Later versions only append fields. */
+typedef struct lumat_node_box {
+    lumat_box_type type;
+    lumat_boxes fields[LUMAT_BOX_FIELD_COUNT];
+} lumat_node_box;
+
+typedef enum lumat_sound {
+    LUMAT_SOUND_FOOTSTEP,
+    LUMAT_SOUND_DIG,
+    LUMAT_SOUND_DUG,
+    LUMAT_SOUND_PLACE
+} lumat_sound;
+enum { LUMAT_SOUND_COUNT = 4 };
 
 /* This struct never grows. */
 typedef struct lumat_group {
@@ -77,6 +127,17 @@ typedef struct lumat_item {
     /* What the engine dropped from its Lua definition, in words. */
     const char *const *mistakes;
     size_t mistake_count;
+    /* The rest is NULL or 0 unless the item is a node, and its definition gives it. */
+    const char *sounds[LUMAT_SOUND_COUNT]; /* Names, such as "default_wood_footstep". */
+    const lumat_node_box *node_box;        /* Of a "nodebox" node. NULL is a regular box. */
+    const char *mesh;                      /* The model file of a "mesh" node. */
+    double visual_scale;                   /* 1 for a node that does not give it. */
+    uint32_t leveled, leveled_max;         /* The latter is 127 for a node that does not give it. */
+    bool has_place_param2;
+    uint8_t place_param2;
+    uint8_t connect_sides;          /* A bit for each face, by lumat_slot; 0 is any side. */
+    const char *const *connects_to; /* Node names and "group:NAME". */
+    size_t connects_to_count;
 } lumat_item;
 
 /* Scanning */
@@ -118,8 +179,10 @@ LUMAT_API void lumat_game_close(lumat_game *game);
 
 /* Items sorted by name, then entities likewise. NULL past the last. */
 LUMAT_API const lumat_item *lumat_game_item(const lumat_game *game, size_t index);
-/* NULL if no item has this name. */
+/* NULL if no item has this name or alias. */
 LUMAT_API const lumat_item *lumat_game_find(const lumat_game *game, const char *name);
+/* False for a scan by lumat 0.1, which has no boxes, meshes, sounds or aliases. */
+LUMAT_API bool lumat_game_has_shapes(const lumat_game *game);
 /* The server's media folders, of which the first to have a name wins. NULL past the last. */
 LUMAT_API const char *lumat_game_media(const lumat_game *game, size_t index);
 /* Luanti's base pack, or NULL. */

@@ -7,6 +7,19 @@
 const char lumat_item_type_names[LUMAT_ENTITY][8] = {"node", "craft", "tool", "none"};
 const char lumat_image_field_names[LUMAT_SLOT_COUNT - LUMAT_INVENTORY][20] = {
     "inventory_image", "inventory_overlay", "wield_image", "wield_overlay", "palette"};
+const char lumat_box_type_names[LUMAT_BOX_CONNECTED + 1][12] = {"regular", "fixed", "leveled",
+                                                                "wallmounted", "connected"};
+const char lumat_box_field_names[LUMAT_BOX_FIELD_COUNT][20] = {
+    // clang-format off
+    "fixed", "wall_top", "wall_bottom", "wall_side",
+    "connect_top", "connect_bottom", "connect_right", "connect_left", "connect_back",
+    "connect_front",
+    "disconnected_top", "disconnected_bottom", "disconnected_right", "disconnected_left",
+    "disconnected_back", "disconnected_front",
+    "disconnected", "disconnected_sides",
+    // clang-format on
+};
+const char lumat_sound_names[LUMAT_SOUND_COUNT][12] = {"footstep", "dig", "dug", "place"};
 const tile_list lumat_tile_lists[3] = {{"tiles", LUMAT_TOP, true},
                                        {"overlay_tiles", LUMAT_OVERLAY, true},
                                        {"special_tiles", LUMAT_SPECIAL, false}};
@@ -78,6 +91,11 @@ const lumat_item *lumat_game_item(const lumat_game *game, size_t index)
 const lumat_item *lumat_game_find(const lumat_game *game, const char *name)
 {
     return lumat_game_item(game, lumat_map_get(&game->by_name, name, strlen(name)));
+}
+
+bool lumat_game_has_shapes(const lumat_game *game)
+{
+    return game->has_shapes;
 }
 
 const char *lumat_game_media(const lumat_game *game, size_t index)

@@ -18,13 +18,20 @@ typedef struct game_folders {
     size_t count, capacity;
 } game_folders;
 
+typedef struct game_alias {
+    const char *name, *item;
+} game_alias;
+
 struct lumat_game {
     const char *engine, *path, *base;
     game_folders mods; /* In load order. */
     game_folders media;
     lumat_item *items;
     size_t item_count;
-    index_map by_name; /* Items, not entities. */
+    index_map by_name;   /* Items and their aliases, not entities. */
+    game_alias *aliases; /* Sorted by name. */
+    size_t alias_count;
+    bool has_shapes;
     struct game_block *blocks;
     bool out_of_memory;
 };
@@ -32,6 +39,12 @@ struct lumat_game {
 /* The JSON names of the lumat_item_types of items, and of the slots from LUMAT_INVENTORY on. */
 extern const char lumat_item_type_names[LUMAT_ENTITY][8];
 extern const char lumat_image_field_names[LUMAT_SLOT_COUNT - LUMAT_INVENTORY][20];
+
+/* The JSON names of each lumat_box_type, lumat_box_field and lumat_sound. */
+extern const char lumat_box_type_names[LUMAT_BOX_CONNECTED + 1][12];
+extern const char lumat_box_field_names[LUMAT_BOX_FIELD_COUNT][20];
+extern const char lumat_sound_names[LUMAT_SOUND_COUNT][12];
+enum { USUAL_LEVELED_MAX = 127 };
 
 /* A run of slots that JSON holds as a list. */
 typedef struct tile_list {

@@ -1,7 +1,7 @@
 /* Reads game.json. Unknown fields are ignored, so that a later version may add some. */
 #include "game/game.h"
 
-#include <math.h>
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,6 +33,8 @@ static json_object *member(reader *r, json_object *object, const char *field, js
         return value;
     if (type == json_type_string)
         refuse(r, field, "a string");
+    else if (type == json_type_boolean)
+        refuse(r, field, "true or false");
     else
         refuse(r, field, type == json_type_array ? "a list" : "an object");
     return NULL;
@@ -76,6 +78,42 @@ static uint32_t read_whole(reader *r, json_object *object, const char *field, ui
     return value ? (uint32_t)json_object_get_int(value) : absent;
 }
 
+static double number_of(reader *r, json_object *value, const char *field, double absent)
+{
+    if (value && !is_within(value, -DBL_MAX, DBL_MAX))
+        refuse(r, field, "a number");
+    return value ? json_object_get_double(value) : absent;
+}
+
+static double read_number(reader *r, json_object *object, const char *field, double absent)
+{
+    return number_of(r, json_object_object_get(object, field), field, absent);
+}
+
+static lumat_switch read_switch(reader *r, json_object *object, const char *field)
+{
+    json_object *value = member(r, object, field, json_type_boolean);
+    if (!value)
+        return LUMAT_NOT_GIVEN;
+    return json_object_get_boolean(value) ? LUMAT_ON : LUMAT_OFF;
+}
+
+static const char *const *read_strings(reader *r, json_object *object, const char *field,
+                                       size_t *count)
+{
+    json_object *list = member(r, object, field, json_type_array);
+    const char **strings =
+        list ? lumat_game_allocate(r->game, length_of(list) * sizeof *strings) : NULL;
+    for (size_t i = 0; strings && i < length_of(list); i++) {
+        json_object *value = json_object_array_get_idx(list, i);
+        if (json_object_is_type(value, json_type_string))
+            strings[(*count)++] = keep(r, json_object_get_string(value));
+        else
+            refuse(r, field, "a list of strings");
+    }
+    return strings;
+}
+
 static bool read_colour(reader *r, json_object *object, lumat_colour *out)
 {
     const char *text = json_object_get_string(member(r, object, "color", json_type_string));
@@ -96,10 +134,7 @@ static void read_animation(reader *r, json_object *object, lumat_tile *tile)
     uint32_t usual = tile->animation == LUMAT_VERTICAL_FRAMES ? 16 : 1;
     tile->across = read_whole(r, object, fields->across, usual);
     tile->down = read_whole(r, object, fields->down, usual);
-    json_object *seconds = json_object_object_get(object, fields->seconds);
-    tile->seconds = seconds ? json_object_get_double(seconds) : 1;
-    if (seconds && !(is_within(seconds, -HUGE_VAL, HUGE_VAL) && isfinite(tile->seconds)))
-        refuse(r, fields->seconds, "a number");
+    tile->seconds = read_number(r, object, fields->seconds, 1);
 }
 
 static const lumat_tile *read_tile(reader *r, json_object *value, const char *field)
@@ -126,6 +161,9 @@ static const lumat_tile *read_tile(reader *r, json_object *value, const char *fi
     json_object *animation = member(r, value, "animation", json_type_object);
     if (animation)
         read_animation(r, animation, tile);
+    tile->backface_culling = read_switch(r, value, "backface_culling");
+    tile->tileable_horizontal = read_switch(r, value, "tileable_horizontal");
+    tile->tileable_vertical = read_switch(r, value, "tileable_vertical");
     return tile;
 }
 
@@ -164,25 +202,66 @@ static void read_groups(reader *r, json_object *object, lumat_item *item)
     item->groups = groups;
 }
 
-static void read_mistakes(reader *r, json_object *list, lumat_item *item)
-{
-    const char **mistakes = lumat_game_allocate(r->game, length_of(list) * sizeof *mistakes);
-    for (size_t i = 0; mistakes && i < length_of(list); i++) {
-        json_object *value = json_object_array_get_idx(list, i);
-        if (json_object_is_type(value, json_type_string))
-            mistakes[item->mistake_count++] = keep(r, json_object_get_string(value));
-        else
-            refuse(r, "mistakes", "a list of strings");
-    }
-    item->mistakes = mistakes;
-}
-
 static void add_slots(reader *r, lumat_item *item, size_t count)
 {
     item->tiles = lumat_game_allocate(r->game, count * sizeof(const lumat_tile *));
     item->tile_count = item->tiles ? count : 0;
     for (size_t i = 0; i < item->tile_count; i++)
         item->tiles[i] = &unused_tile;
+}
+
+static lumat_boxes read_boxes(reader *r, json_object *object, const char *field)
+{
+    json_object *list = member(r, object, field, json_type_array);
+    lumat_box *boxes = list ? lumat_game_allocate(r->game, length_of(list) * sizeof *boxes) : NULL;
+    size_t count = 0;
+    for (; boxes && count < length_of(list); count++) {
+        json_object *corners = json_object_array_get_idx(list, count);
+        if (!json_object_is_type(corners, json_type_array) || length_of(corners) != 6) {
+            refuse(r, field, "a list of boxes, each a list of six numbers");
+            break;
+        }
+        for (size_t axis = 0; axis < 3; axis++) {
+            double a = number_of(r, json_object_array_get_idx(corners, axis), field, 0);
+            double b = number_of(r, json_object_array_get_idx(corners, axis + 3), field, 0);
+            boxes[count].low[axis] = MIN(a, b);
+            boxes[count].high[axis] = MAX(a, b);
+        }
+    }
+    return (lumat_boxes){boxes, count};
+}
+
+static const lumat_node_box *read_node_box(reader *r, json_object *object)
+{
+    lumat_node_box *box = object ? lumat_game_allocate(r->game, sizeof *box) : NULL;
+    if (!box)
+        return NULL;
+    const char *type = read_text(r, object, "type", "regular");
+    while (box->type < LUMAT_BOX_CONNECTED && strcmp(type, lumat_box_type_names[box->type]) != 0)
+        box->type++;
+    if (strcmp(type, lumat_box_type_names[box->type]) != 0)
+        refuse(r, "node_box", "of type regular, fixed, leveled, wallmounted or connected");
+    for (size_t i = 0; i < LUMAT_BOX_FIELD_COUNT; i++)
+        box->fields[i] = read_boxes(r, object, lumat_box_field_names[i]);
+    return box;
+}
+
+static void read_shape(reader *r, json_object *object, lumat_item *item)
+{
+    item->node_box = read_node_box(r, member(r, object, "node_box", json_type_object));
+    item->mesh = read_text(r, object, "mesh", NULL);
+    item->visual_scale = read_number(r, object, "visual_scale", 1);
+    item->leveled = read_whole(r, object, "leveled", 0);
+    item->leveled_max = read_whole(r, object, "leveled_max", USUAL_LEVELED_MAX);
+    item->has_place_param2 = json_object_object_get(object, "place_param2") != NULL;
+    item->place_param2 = (uint8_t)read_whole(r, object, "place_param2", 0);
+    item->connects_to = read_strings(r, object, "connects_to", &item->connects_to_count);
+    size_t count = 0;
+    const char *const *sides = read_strings(r, object, "connect_sides", &count);
+    for (size_t i = 0; i < count; i++)
+        for (unsigned face = 0; face < LUMAT_FACE_COUNT; face++)
+            if (strcmp(sides[i], lumat_slot_name((lumat_slot)face)) == 0)
+                item->connect_sides |= (uint8_t)(1U << face);
 }
 
 static void read_node(reader *r, json_object *object, lumat_item *item)
@@ -194,6 +273,10 @@ static void read_node(reader *r, json_object *object, lumat_item *item)
     item->light_source = read_whole(r, object, "light_source", 0);
     for (size_t i = 0; i < COUNT_OF(lumat_tile_lists); i++)
         read_tile_list(r, object, &lumat_tile_lists[i], item);
+    json_object *sounds = member(r, object, "sounds", json_type_object);
+    for (size_t i = 0; sounds && i < LUMAT_SOUND_COUNT; i++)
+        item->sounds[i] = read_text(r, sounds, lumat_sound_names[i], NULL);
+    read_shape(r, object, item);
 }
 
 static void read_item(reader *r, json_object *object, lumat_item *item)
@@ -208,9 +291,7 @@ static void read_item(reader *r, json_object *object, lumat_item *item)
     if (groups)
         read_groups(r, groups, item);
     item->changed_by = read_text(r, object, "changed_by", NULL);
-    json_object *mistakes = member(r, object, "mistakes", json_type_array);
-    if (mistakes)
-        read_mistakes(r, mistakes, item);
+    item->mistakes = read_strings(r, object, "mistakes", &item->mistake_count);
     add_slots(r, item, LUMAT_SLOT_COUNT);
     for (size_t slot = LUMAT_INVENTORY; slot < item->tile_count; slot++) {
         const char *field = lumat_image_field_names[slot - LUMAT_INVENTORY];
@@ -257,6 +338,36 @@ static void read_each(reader *r, json_object *definitions,
     qsort(game->items + first, game->item_count - first, sizeof *game->items, compare_items);
 }
 
+static int compare_aliases(const void *a, const void *b)
+{
+    return strcmp(((const game_alias *)a)->name, ((const game_alias *)b)->name);
+}
+
+/* As in the engine, an alias leads to an item, never to another alias. */
+static void read_aliases(reader *r, json_object *object)
+{
+    lumat_game *game = r->game;
+    size_t most = (size_t)json_object_object_length(object);
+    game->aliases = lumat_game_allocate(game, most * sizeof *game->aliases);
+    if (!game->aliases)
+        return;
+    json_object_iter it;
+    json_object_object_foreachC(object, it)
+    {
+        const char *name = json_object_get_string(member(r, object, it.key, json_type_string));
+        const lumat_item *item = name ? lumat_game_find(game, name) : NULL;
+        if (item && !lumat_game_find(game, it.key))
+            game->aliases[game->alias_count++] = (game_alias){keep(r, it.key), item->name};
+    }
+    qsort(game->aliases, game->alias_count, sizeof *game->aliases, compare_aliases);
+    for (size_t i = 0; i < game->alias_count; i++) {
+        const game_alias *alias = &game->aliases[i];
+        size_t index = lumat_map_get(&game->by_name, alias->item, strlen(alias->item));
+        if (!lumat_map_set(&game->by_name, alias->name, strlen(alias->name), index))
+            game->out_of_memory = true;
+    }
+}
+
 static void read_definitions(reader *r, json_object *root)
 {
     lumat_game *game = r->game;
@@ -277,6 +388,9 @@ static void read_definitions(reader *r, json_object *root)
             game->out_of_memory = true;
     if (entities)
         read_each(r, entities, read_entity);
+    json_object *aliases = member(r, root, "aliases", json_type_object);
+    if (aliases)
+        read_aliases(r, aliases);
 }
 
 static const char *read_path(reader *r, json_object *object, const char *field)
@@ -316,6 +430,7 @@ static lumat_status read_game(reader *r, json_object *root)
                     json_object_to_json_string(version), GAME_FORMAT_VERSION);
     lumat_game *game = r->game;
     game->engine = read_text(r, root, "engine", NULL);
+    game->has_shapes = read_switch(r, root, "shapes") == LUMAT_ON;
     game->path = read_path(r, root, "game");
     game->base = read_path(r, root, "base");
     read_folders(r, root, "mods", "name", &game->mods);

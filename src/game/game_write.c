@@ -62,9 +62,33 @@ static void add_colour(buffer *out, lumat_colour c)
     lumat_buffer_print(out, ", \"color\": \"#%02x%02x%02x%02x\"", c.r, c.g, c.b, c.a);
 }
 
+static void add_strings(buffer *out, const char *key, const char *const *strings, size_t count)
+{
+    if (!count)
+        return;
+    add_key(out, key);
+    for (size_t i = 0; i < count; i++) {
+        add(out, i ? ", " : "[");
+        lumat_buffer_add_json(out, strings[i]);
+    }
+    add(out, "]");
+}
+
+static void add_switch(buffer *out, const char *key, lumat_switch value)
+{
+    if (value != LUMAT_NOT_GIVEN)
+        lumat_buffer_print(out, ", \"%s\": %s", key, value == LUMAT_ON ? "true" : "false");
+}
+
+static bool has_settings(const lumat_tile *tile)
+{
+    return tile->has_colour || tile->align_style || tile->animation != LUMAT_STILL ||
+           tile->backface_culling || tile->tileable_horizontal || tile->tileable_vertical;
+}
+
 static void add_tile(buffer *out, const lumat_tile *tile)
 {
-    bool is_plain = !tile->has_colour && !tile->align_style && tile->animation == LUMAT_STILL;
+    bool is_plain = !has_settings(tile);
     add(out, is_plain ? "" : "{\"name\": ");
     lumat_buffer_add_json(out, tile->expression);
     if (tile->has_colour)
@@ -79,6 +103,9 @@ static void add_tile(buffer *out, const lumat_tile *tile)
         add_value(out, lumat_json_short_number(tile->seconds));
         add(out, "}");
     }
+    add_switch(out, "backface_culling", tile->backface_culling);
+    add_switch(out, "tileable_horizontal", tile->tileable_horizontal);
+    add_switch(out, "tileable_vertical", tile->tileable_vertical);
     add(out, is_plain ? "" : "}");
 }
 
@@ -95,8 +122,63 @@ static void add_tiles(buffer *out, const char *key, const lumat_tile **tiles, si
 
 static bool is_blank(const lumat_tile *tile)
 {
-    return !tile->expression[0] && !tile->has_colour && tile->animation == LUMAT_STILL &&
-           !tile->align_style;
+    return !tile->expression[0] && !has_settings(tile);
+}
+
+static void add_boxes(buffer *out, const char *key, lumat_boxes boxes)
+{
+    if (!boxes.count)
+        return;
+    add_key(out, key);
+    for (size_t i = 0; i < boxes.count; i++) {
+        add(out, i ? "], [" : "[[");
+        for (size_t j = 0; j < 6; j++) {
+            add(out, j ? ", " : "");
+            const double *corner = j < 3 ? boxes.items[i].low : boxes.items[i].high;
+            add_value(out, lumat_json_short_number(corner[j % 3]));
+        }
+    }
+    add(out, "]]");
+}
+
+static void add_shape(buffer *out, const lumat_item *node)
+{
+    if (node->node_box) {
+        lumat_buffer_print(out, ", \"node_box\": {\"type\": \"%s\"",
+                           lumat_box_type_names[node->node_box->type]);
+        for (size_t i = 0; i < LUMAT_BOX_FIELD_COUNT; i++)
+            add_boxes(out, lumat_box_field_names[i], node->node_box->fields[i]);
+        add(out, "}");
+    }
+    add_text(out, "mesh", node->mesh);
+    if (node->visual_scale != 1) {
+        add_key(out, "visual_scale");
+        add_value(out, lumat_json_short_number(node->visual_scale));
+    }
+    add_unless_zero(out, "leveled", node->leveled);
+    if (node->leveled_max != USUAL_LEVELED_MAX)
+        lumat_buffer_print(out, ", \"leveled_max\": %u", node->leveled_max);
+    if (node->has_place_param2)
+        lumat_buffer_print(out, ", \"place_param2\": %u", node->place_param2);
+    add_strings(out, "connects_to", node->connects_to, node->connects_to_count);
+    const char *sides[LUMAT_FACE_COUNT];
+    size_t count = 0;
+    for (unsigned face = 0; face < LUMAT_FACE_COUNT; face++)
+        if (node->connect_sides >> face & 1)
+            sides[count++] = lumat_slot_name((lumat_slot)face);
+    add_strings(out, "connect_sides", sides, count);
+}
+
+static void add_sounds(buffer *out, const lumat_item *node)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < LUMAT_SOUND_COUNT; i++)
+        if (node->sounds[i]) {
+            lumat_buffer_print(out, "%s\"%s\": ", count++ ? ", " : ", \"sounds\": {",
+                               lumat_sound_names[i]);
+            lumat_buffer_add_json(out, node->sounds[i]);
+        }
+    add(out, count ? "}" : "");
 }
 
 static void add_node(buffer *out, const lumat_item *node)
@@ -116,6 +198,8 @@ static void add_node(buffer *out, const lumat_item *node)
         if (count)
             add_tiles(out, kind->field, tiles, count);
     }
+    add_shape(out, node);
+    add_sounds(out, node);
 }
 
 static void add_item(buffer *out, const lumat_item *item)
@@ -131,11 +215,7 @@ static void add_item(buffer *out, const lumat_item *item)
     if (item->has_colour)
         add_colour(out, item->colour);
     add_text(out, "changed_by", item->changed_by);
-    for (size_t i = 0; i < item->mistake_count; i++) {
-        add(out, i ? ", " : ", \"mistakes\": [");
-        lumat_buffer_add_json(out, item->mistakes[i]);
-    }
-    add(out, item->mistake_count ? "]" : "");
+    add_strings(out, "mistakes", item->mistakes, item->mistake_count);
     add(out, ", \"groups\": {");
     for (size_t i = 0; i < item->group_count; i++) {
         add(out, i ? ", " : "");
@@ -182,10 +262,22 @@ static void add_folders(buffer *out, const char *key, const char *name_key,
     add(out, "\n]");
 }
 
+static void add_aliases(buffer *out, const lumat_game *game)
+{
+    for (size_t i = 0; i < game->alias_count; i++) {
+        add(out, i ? ",\n  " : ",\n\"aliases\": {\n  ");
+        lumat_buffer_add_json(out, game->aliases[i].name);
+        add(out, ": ");
+        lumat_buffer_add_json(out, game->aliases[i].item);
+    }
+    add(out, game->alias_count ? "\n}" : "");
+}
+
 void lumat_game_format(const lumat_game *game, buffer *out)
 {
     lumat_buffer_print(out, "{\"format\": \"" GAME_FORMAT "\", \"version\": %d",
                        GAME_FORMAT_VERSION);
+    add(out, game->has_shapes ? ", \"shapes\": true" : "");
     add_text(out, "engine", game->engine);
     add_text(out, "game", game->path);
     add_text(out, "base", game->base);
@@ -193,6 +285,7 @@ void lumat_game_format(const lumat_game *game, buffer *out)
     add_folders(out, "media", "mod", &game->media);
     add_definitions(out, game, false);
     add_definitions(out, game, true);
+    add_aliases(out, game);
     add(out, "}\n");
 }
 

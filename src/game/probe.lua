@@ -88,6 +88,10 @@ local function animation(value)
 	end
 end
 
+local function switch(value)
+	return type(value) == "boolean" and tostring(value) or nil
+end
+
 local function tile(value)
 	if type(value) ~= "table" then
 		return text(value)
@@ -98,6 +102,9 @@ local function tile(value)
 		animation = animation(value.animation),
 		align_style = text(value.align_style),
 		scale = whole(value.scale),
+		backface_culling = switch(value.backface_culling),
+		tileable_horizontal = switch(value.tileable_horizontal),
+		tileable_vertical = switch(value.tileable_vertical),
 	})
 end
 
@@ -113,7 +120,70 @@ local function groups(values)
 	return object(ratings)
 end
 
+local function box(value)
+	local corners = {}
+	for i = 1, 6 do
+		corners[i] = type(value) == "table" and number(value[i]) or "0"
+	end
+	return "[" .. table.concat(corners, ",") .. "]"
+end
+
+-- One box, or a list of them.
+local function boxes(value)
+	if type(value) == "table" and #value == 6 and tonumber(value[1]) then
+		value = {value}
+	end
+	return list(value, box)
+end
+
+local box_fields = {
+	fixed = {"fixed"},
+	leveled = {"fixed"},
+	wallmounted = {"wall_top", "wall_bottom", "wall_side"},
+	connected = {"fixed", "disconnected", "disconnected_sides"},
+}
+for _, side in ipairs({"top", "bottom", "right", "left", "back", "front"}) do
+	table.insert(box_fields.connected, "connect_" .. side)
+	table.insert(box_fields.connected, "disconnected_" .. side)
+end
+
+local function node_box(value)
+	if type(value) ~= "table" or not box_fields[value.type] then
+		return nil
+	end
+	local members = {type = text(value.type)}
+	for _, field in ipairs(box_fields[value.type]) do
+		if type(value[field]) == "table" then
+			members[field] = boxes(value.type == "wallmounted" and {value[field]} or value[field])
+		end
+	end
+	return object(members)
+end
+
+local function byte(value)
+	return finite(value) and number(truncated(value) % 256)
+end
+
+local function names(value)
+	return list(type(value) == "string" and {value} or value, text)
+end
+
+local function sounds(values)
+	local members = {}
+	for _, event in ipairs(type(values) == "table" and {"footstep", "dig", "dug", "place"} or {}) do
+		local name = values[event]
+		if type(name) == "table" then
+			name = name.name
+		end
+		members[event] = name ~= "" and name ~= "__group" and text(name) or nil
+	end
+	return object(members)
+end
+
 local solid = {normal = true, liquid = true, flowingliquid = true}
+-- This feature came with 5.9, which made boxes and meshes opaque.
+solid.nodebox = core.features.dynamic_add_media_startup
+solid.mesh = solid.nodebox
 
 local function texture_alpha(node)
 	local mode, drawtype = node.use_texture_alpha, node.drawtype or "normal"
@@ -214,6 +284,15 @@ local function item(definition, changed_by)
 		members.tiles = list(definition.tiles or definition.tile_images, tile)
 		members.overlay_tiles = list(definition.overlay_tiles, tile)
 		members.special_tiles = list(definition.special_tiles or definition.special_materials, tile)
+		members.node_box = definition.drawtype == "nodebox" and node_box(definition.node_box) or nil
+		members.mesh = definition.drawtype == "mesh" and text(definition.mesh) or nil
+		members.visual_scale = number(definition.visual_scale)
+		members.leveled = byte(definition.leveled)
+		members.leveled_max = byte(definition.leveled_max)
+		members.place_param2 = byte(definition.place_param2)
+		members.connects_to = names(definition.connects_to)
+		members.connect_sides = names(definition.connect_sides)
+		members.sounds = sounds(definition.sounds)
 	end
 	return object(members)
 end
@@ -268,12 +347,15 @@ function core.override_item(name, changes, ...)
 end
 
 local function write_scan()
-	local items, entities, mods = {}, {}, {}
+	local items, entities, mods, aliases = {}, {}, {}, {}
 	for name, definition in pairs(core.registered_items) do
 		items[name] = recorded[name] or item(definition)
 	end
 	for name, definition in pairs(core.registered_entities) do
 		entities[name] = entity(definition)
+	end
+	for name, target in pairs(core.registered_aliases) do
+		aliases[tostring(name)] = text(target)
 	end
 	for _, name in ipairs(core.get_modnames()) do
 		mods[#mods + 1] = object({name = text(name), path = text(core.get_modpath(name))})
@@ -282,11 +364,13 @@ local function write_scan()
 	assert(core.safe_file_write(core.get_worldpath() .. "/scan.json", object({
 		format = text("lumat-game"),
 		version = 1,
+		shapes = "true",
 		engine = text(version.project .. " " .. version.string),
 		base = text(core.get_builtin_path() .. "/../textures/base/pack"),
 		mods = list(mods, tostring),
 		items = object(items),
 		entities = object(entities),
+		aliases = object(aliases),
 	})), "cannot write the scan")
 	log("action", "lumat_scan: finished")
 	core.request_shutdown()
