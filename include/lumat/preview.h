@@ -2,7 +2,8 @@
 #ifndef LUMAT_PREVIEW_H
 #define LUMAT_PREVIEW_H
 
-#include <lumat/media.h>
+#include <lumat/mesh.h>
+#include <lumat/sink.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -40,6 +41,29 @@ typedef struct lumat_preview_subject {
 /* A subject with one layer on all six faces. */
 LUMAT_API lumat_preview_subject lumat_preview_plain(const char *label, lumat_preview_layer layer);
 
+/* Triangles and what they show. This struct never grows. */
+typedef struct lumat_preview_surface {
+    const lumat_mesh_part *part;
+    lumat_preview_layer layers[LUMAT_PREVIEW_LAYERS]; /* UVs span one frame. */
+    bool clamp_u, clamp_v;                            /* If not, the textures repeat. */
+    bool double_sided;
+} lumat_preview_surface;
+
+/* A subject with a shape of its own, which takes the place of the cube. With no surface, it is an
+ * empty card. Zero selects the default. Later versions only append fields. */
+typedef struct lumat_preview_model {
+    size_t struct_size;
+    const char *label, *detail; /* As in a subject. */
+    const lumat_preview_surface *surfaces;
+    size_t surface_count;
+    bool fit; /* It fills the picture. If not, it has a node's scale unless it is larger. */
+    const char *error; /* Why it has no surface, for people; or NULL. */
+} lumat_preview_model;
+
+/* What a plane, a sphere and the channels show of a model. Each face has the surface of that tile,
+ * or else the first. */
+LUMAT_API lumat_preview_subject lumat_preview_faces(const lumat_preview_model *model);
+
 /* How it is shown */
 
 typedef enum lumat_preview_shape {
@@ -55,6 +79,7 @@ typedef enum lumat_preview_environment {
 } lumat_preview_environment;
 
 enum { LUMAT_PREVIEW_LEAST_SIZE = 16, LUMAT_PREVIEW_MOST_SIZE = 8192 };
+enum { LUMAT_PREVIEW_MOST_WALL = 16 };
 
 /* Zero selects the default. Later versions only append fields. */
 typedef struct lumat_preview_options {
@@ -76,6 +101,7 @@ typedef struct lumat_preview_options {
     bool limit_depth;
     uint64_t max_memory; /* For the pixels of a picture or sheet. */
     const char *title;   /* Of a sheet or page. */
+    uint32_t wall;       /* The plane is a wall, this many tiles wide and high. */
 } lumat_preview_options;
 
 /* One square picture with no text, in sRGB. `options` and `runner` may be NULL. */
@@ -83,6 +109,10 @@ LUMAT_API lumat_status lumat_preview_render(const lumat_preview_subject *subject
                                             const lumat_preview_options *options,
                                             const lumat_runner *runner, lumat_bitmap *out,
                                             lumat_error *error);
+LUMAT_API lumat_status lumat_preview_render_model(const lumat_preview_model *model,
+                                                  const lumat_preview_options *options,
+                                                  const lumat_runner *runner, lumat_bitmap *out,
+                                                  lumat_error *error);
 
 /* Contact sheets: labelled renders in a grid. Only the picture is kept, not the materials. */
 
@@ -94,6 +124,9 @@ LUMAT_API lumat_status lumat_sheet_create(size_t count, const lumat_preview_opti
 LUMAT_API lumat_status lumat_sheet_draw(lumat_sheet *sheet, size_t index,
                                         const lumat_preview_subject *subject,
                                         const lumat_runner *runner);
+LUMAT_API lumat_status lumat_sheet_draw_model(lumat_sheet *sheet, size_t index,
+                                              const lumat_preview_model *model,
+                                              const lumat_runner *runner);
 /* Borrowed until the sheet is destroyed. */
 LUMAT_API lumat_image lumat_sheet_image(const lumat_sheet *sheet);
 /* NULL is allowed. */
@@ -107,12 +140,23 @@ typedef struct lumat_page_entry lumat_page_entry;
 /* The options set the page's first view. */
 LUMAT_API lumat_status lumat_page_open(const char *path, const lumat_preview_options *options,
                                        lumat_page **out, lumat_error *error);
+/* The same, for the file `name` of a sink, which must outlive the page. */
+LUMAT_API lumat_status lumat_page_begin(lumat_sink *sink, const char *name,
+                                        const lumat_preview_options *options, lumat_page **out,
+                                        lumat_error *error);
 /* The slow half of adding a subject, which any thread may do. `level` is the PNG level. */
 LUMAT_API lumat_status lumat_page_encode(const lumat_preview_subject *subject, int level,
                                          lumat_page_entry **out);
+/* The same, with each frame of a map shrunk to at most `most_side` texels; 0 keeps its size. */
+LUMAT_API lumat_status lumat_page_encode_within(const lumat_preview_subject *subject, int level,
+                                                uint32_t most_side, lumat_page_entry **out);
+LUMAT_API lumat_status lumat_page_encode_model(const lumat_preview_model *model, int level,
+                                               uint32_t most_side, lumat_page_entry **out);
 /* One thread at a time. Equal images are stored once. */
 LUMAT_API lumat_status lumat_page_add(lumat_page *page, const lumat_page_entry *entry,
                                       lumat_error *error);
+/* The bytes of the file so far. */
+LUMAT_API uint64_t lumat_page_size(const lumat_page *page);
 /* NULL is allowed. */
 LUMAT_API void lumat_page_entry_free(lumat_page_entry *entry);
 /* Both of these free the page. The file appears only on a commit. Discarding NULL is allowed. */

@@ -33,6 +33,33 @@ lumat_status lumat_preview_settings(const lumat_preview_options *given, lumat_pr
                                     lumat_error *error);
 const char *lumat_channel_name(channel which);
 
+/* model.c */
+
+/* Copies a caller's model, and checks its triangles. */
+lumat_status lumat_model_settings(const lumat_preview_model *given, lumat_preview_model *out,
+                                  lumat_error *error);
+
+/* A mesh's position or direction in Luanti's axes. */
+static inline vec3 from_mesh(const float values[3])
+{
+    return (vec3){values[0], values[1], -values[2]};
+}
+
+/* The soft shadow of a rectangle, on the ground at its own height. */
+typedef struct shadow {
+    vec3 centre, half;
+    float reach; /* How far it fades, beyond the rectangle. 0 for no shadow. */
+} shadow;
+
+/* A model stands where the cube does, with each point moved to (point - centre) * scale. */
+typedef struct framing {
+    vec3 centre;
+    float scale;
+    shadow shadow; /* After that move. */
+} framing;
+
+framing lumat_model_framing(const lumat_preview_model *model);
+
 /* shapes.c */
 
 #define EYE_DISTANCE 4.0F
