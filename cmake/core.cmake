@@ -1,7 +1,8 @@
-# lumat::core: the evaluator alone. It needs only the C runtime and the system's lock.
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/core/*.c)
+# lumat::core: the evaluator and the deriver. They need only the C runtime and the system's lock.
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/core/*.c src/derive/*.c)
 add_library(lumat_core_objects OBJECT ${core_sources})
 lumat_target(lumat_core_objects)
+include(src/derive/module.cmake OPTIONAL)
 
 if(NOT MSVC)
   # The float kernels count on the vectoriser, whatever the host's build type.

@@ -41,6 +41,24 @@ LUMAT_API const lumat_metal *lumat_named_metal(uint8_t number);
 /* Each pointer is four bytes, or NULL for the neutral value. An F0 byte of 0 reads as 10. */
 LUMAT_API lumat_texel lumat_decode_texel(const uint8_t *albedo, const uint8_t *normal,
                                          const uint8_t *specular);
+/* The reverse. Each pointer is four bytes to fill, or NULL. Values are clamped, and the normal may
+ * have any length. A dielectric takes the mean of `f0`, and scattering wins over porosity. */
+LUMAT_API void lumat_encode_texel(const lumat_texel *value, uint8_t *albedo, uint8_t *normal,
+                                  uint8_t *specular);
+
+/* The same, a channel at a time. Each clamps, and takes NaN as 0. */
+
+/* _n red or green, from x or y of a unit normal. */
+LUMAT_API uint8_t lumat_encode_slope(double slope);
+/* Alpha, occlusion, height or smoothness. */
+LUMAT_API uint8_t lumat_encode_share(double share);
+/* _s green of a dielectric: never a metal's number, nor 0, which would read as 10. */
+LUMAT_API uint8_t lumat_encode_f0(double f0);
+/* _s blue, which holds one or the other. */
+LUMAT_API uint8_t lumat_encode_porosity(double porosity);
+LUMAT_API uint8_t lumat_encode_scattering(double scattering);
+/* _s alpha. What rounds to nothing is LUMAT_NO_EMISSION. */
+LUMAT_API uint8_t lumat_encode_emission(double emission);
 
 LUMAT_API float lumat_srgb_to_linear(uint8_t value);
 /* Clamps to 0...1 and rounds to the nearest byte. */

@@ -190,6 +190,8 @@ typedef struct lumat_frames {
 /* The grid of a `vertical_frames` tile with this albedo size. An aspect of 0 means 16. */
 LUMAT_API lumat_frames lumat_vertical_frames(uint32_t width, uint32_t height, uint32_t aspect_w,
                                              uint32_t aspect_h);
+/* For an image that no tile describes: its frames if it is a column of whole squares, else one. */
+LUMAT_API lumat_frames lumat_square_frames(uint32_t width, uint32_t height);
 /* A new material holding one frame, cut from every plane. */
 LUMAT_API lumat_status lumat_frame(lumat_context *context, const lumat_material *material,
                                    lumat_frames frames, uint32_t index, lumat_material **out);

@@ -87,3 +87,81 @@ lumat_texel lumat_decode_texel(const uint8_t *albedo, const uint8_t *normal,
     decode_specular(&out, texel_or_neutral(specular, LUMAT_SPECULAR));
     return out;
 }
+
+static uint8_t share_of(double share, double most)
+{
+    return share > 0 ? (uint8_t)(MIN(share, 1.0) * most + 0.5) : 0;
+}
+
+uint8_t lumat_encode_slope(double slope)
+{
+    return isnan(slope) ? 128 : (uint8_t)CLAMP((slope + 1.0) * 127.5 + 0.5, 0.0, 255.0);
+}
+
+uint8_t lumat_encode_share(double share)
+{
+    return share_of(share, 255);
+}
+
+uint8_t lumat_encode_f0(double f0)
+{
+    uint8_t byte = share_of(f0, 255);
+    return (uint8_t)CLAMP(byte, 1, LUMAT_FIRST_METAL - 1);
+}
+
+uint8_t lumat_encode_porosity(double porosity)
+{
+    return share_of(porosity, LUMAT_MAX_POROSITY);
+}
+
+uint8_t lumat_encode_scattering(double scattering)
+{
+    return (uint8_t)(LUMAT_MAX_POROSITY + 1 + share_of(scattering, 190));
+}
+
+uint8_t lumat_encode_emission(double emission)
+{
+    uint8_t byte = share_of(emission, 254);
+    return byte ? byte : LUMAT_NO_EMISSION;
+}
+
+static texel encode_normal(const lumat_texel *value)
+{
+    double x = value->normal[0];
+    double y = value->normal[1];
+    double z = MAX(value->normal[2], 0.0F);
+    double length = sqrt(x * x + y * y + z * z);
+    double gain = length > 0 ? 1 / length : 0;
+    return (texel){lumat_encode_slope(x * gain), lumat_encode_slope(y * gain),
+                   lumat_encode_share(value->occlusion), lumat_encode_share(value->height)};
+}
+
+static texel encode_specular(const lumat_texel *value)
+{
+    uint8_t green = value->metal;
+    if (green < LUMAT_FIRST_METAL)
+        green = lumat_encode_f0((value->f0[0] + value->f0[1] + value->f0[2]) / 3);
+    uint8_t blue = value->scattering > 0 ? lumat_encode_scattering(value->scattering)
+                                         : lumat_encode_porosity(value->porosity);
+    return (texel){lumat_encode_share(value->smoothness), green, blue,
+                   lumat_encode_emission(value->emission)};
+}
+
+static void put_texel(uint8_t *bytes, texel value)
+{
+    memcpy(bytes, &value, sizeof value);
+}
+
+void lumat_encode_texel(const lumat_texel *value, uint8_t *albedo, uint8_t *normal,
+                        uint8_t *specular)
+{
+    const float *light = value->albedo;
+    if (albedo)
+        put_texel(albedo,
+                  (texel){lumat_linear_to_srgb(light[0]), lumat_linear_to_srgb(light[1]),
+                          lumat_linear_to_srgb(light[2]), lumat_encode_share(value->alpha)});
+    if (normal)
+        put_texel(normal, encode_normal(value));
+    if (specular)
+        put_texel(specular, encode_specular(value));
+}

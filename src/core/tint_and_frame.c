@@ -32,6 +32,11 @@ lumat_frames lumat_vertical_frames(uint32_t width, uint32_t height, uint32_t asp
     return (lumat_frames){1, height / (uint32_t)rows};
 }
 
+lumat_frames lumat_square_frames(uint32_t width, uint32_t height)
+{
+    return (lumat_frames){1, width && height && height % width == 0 ? height / width : 1};
+}
+
 lumat_status lumat_frame(lumat_context *context, const lumat_material *material,
                          lumat_frames frames, uint32_t index, lumat_material **out)
 {
