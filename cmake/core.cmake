@@ -2,7 +2,7 @@
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/core/*.c src/derive/*.c)
 add_library(lumat_core_objects OBJECT ${core_sources})
 lumat_target(lumat_core_objects)
-include(src/derive/module.cmake OPTIONAL)
+include(src/derive/rules.cmake OPTIONAL)
 
 if(NOT MSVC)
   # The float kernels count on the vectoriser, whatever the host's build type.
