@@ -1,5 +1,6 @@
 // Lighting for a Luanti material: an albedo with LabPBR `_n` and `_s` companions. MIT licence.
 // For GLSL 3.30 and GLSL ES 3.00; put it after your #version and highp precision lines.
+// It also compiles as GLSL 1.20, without lumat_fetch() and lumat_parallax().
 // Upload all three maps as plain RGBA8, top row first: not sRGB, and never premultiplied.
 
 const float LUMAT_PI = 3.14159265;
@@ -37,11 +38,13 @@ vec3 lumat_to_linear(vec3 c) {
     return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), step(0.04045, c));
 }
 
+#if __VERSION__ >= 130
 // Reads a repeating tile that lies at `area` (x, y, width, height) of a texture. Never filter `_s`
 // in hardware: halfway between two metals is a third.
 vec4 lumat_fetch(sampler2D map, ivec4 area, vec2 uv) {
     return texelFetch(map, area.xy + min(ivec2(fract(uv) * vec2(area.zw)), area.zw - 1), 0);
 }
+#endif
 
 // `tint` is the palette colour. Luanti multiplies it into the sRGB albedo, and into nothing else.
 LumatTexel lumat_decode(vec4 albedo, vec4 n, vec4 s, vec3 tint) {
@@ -94,6 +97,7 @@ mat3 lumat_mesh_frame(vec3 normal, vec3 position_dx, vec3 position_dy, vec2 uv_d
     return mat3(normalize(u), normalize(v), normal);
 }
 
+#if __VERSION__ >= 130
 // The UV at which the eye's ray meets the height map: a march, then a bisection.
 vec2 lumat_parallax(sampler2D n, ivec4 area, vec2 uv, vec3 view, float depth) {
     vec2 travel = -view.xy / max(view.z, 0.2) * depth;
@@ -110,6 +114,7 @@ vec2 lumat_parallax(sampler2D n, ivec4 area, vec2 uv, vec3 view, float depth) {
     }
     return uv + travel * below;
 }
+#endif
 
 // GGX's alpha. This is the only place where roughness is squared.
 float lumat_alpha(LumatTexel t) {
