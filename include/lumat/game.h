@@ -48,44 +48,6 @@ typedef struct lumat_tile {
     lumat_switch backface_culling, tileable_horizontal, tileable_vertical;
 } lumat_tile;
 
-/* In nodes, from the node's centre, with low <= high on each axis. This struct never grows. */
-typedef struct lumat_box {
-    double low[3], high[3];
-} lumat_box;
-
-/* This struct never grows. */
-typedef struct lumat_boxes {
-    const lumat_box *items;
-    size_t count;
-} lumat_boxes;
-
-typedef enum lumat_box_type {
-    LUMAT_BOX_REGULAR,
-    LUMAT_BOX_FIXED,
-    LUMAT_BOX_LEVELED,
-    LUMAT_BOX_WALLMOUNTED,
-    LUMAT_BOX_CONNECTED
-} lumat_box_type;
-
-/* The fields of a node_box. */
-typedef enum lumat_box_field {
-    LUMAT_BOXES_FIXED,
-    LUMAT_BOXES_WALL_TOP, /* The three walls hold one box, or none for Luanti's default. */
-    LUMAT_BOXES_WALL_BOTTOM,
-    LUMAT_BOXES_WALL_SIDE,
-    LUMAT_BOXES_CONNECT,           /* Six, in the order of the faces: connect_top and so on. */
-    LUMAT_BOXES_DISCONNECTED = 10, /* Six likewise: disconnected_top and so on. */
-    LUMAT_BOXES_ALONE = 16,        /* `disconnected` */
-    LUMAT_BOXES_NO_SIDES           /* `disconnected_sides` */
-} lumat_box_field;
-enum { LUMAT_BOX_FIELD_COUNT = 18 };
-
-/* Later versions only append fields. */
-typedef struct lumat_node_box {
-    lumat_box_type type;
-    lumat_boxes fields[LUMAT_BOX_FIELD_COUNT];
-} lumat_node_box;
-
 typedef enum lumat_sound {
     LUMAT_SOUND_FOOTSTEP,
     LUMAT_SOUND_DIG,
@@ -144,6 +106,15 @@ typedef struct lumat_item {
 
 enum { LUMAT_DEFAULT_SCAN_SECONDS = 300 };
 
+/* What stopped a scan, where its user can give an option to get past it. */
+typedef enum lumat_scan_obstacle {
+    LUMAT_SCAN_OTHER,
+    LUMAT_SCAN_NO_SERVER,
+    LUMAT_SCAN_NO_GAME,
+    LUMAT_SCAN_UNMET_DEPENDENCY,
+    LUMAT_SCAN_TOO_SLOW
+} lumat_scan_obstacle;
+
 /* Zero selects the default. Later versions only append fields. */
 typedef struct lumat_scan_options {
     size_t struct_size;
@@ -157,10 +128,12 @@ typedef struct lumat_scan_options {
     /* Called several times a second with the mods loaded so far. False stops the scan. */
     bool (*progress)(void *user, size_t done, size_t total);
     void *user;
+    lumat_scan_obstacle *obstacle; /* If set, it says what kind of failure there was. */
 } lumat_scan_options;
 
 /* Runs the game's Lua in a server on loopback, which is gone, with its folder, on return. When the
- * server fails, `report` gets its own words as "server-log". It may be NULL. */
+ * server fails, `report` gets its own words as "server-log". It may be NULL. A mod that fails is
+ * tried again later in the order, and an "undeclared-dependency" is reported if that mends it. */
 LUMAT_API lumat_status lumat_scan(const lumat_scan_options *options, const lumat_reporter *report,
                                   lumat_game **out, lumat_error *error);
 
@@ -181,10 +154,18 @@ LUMAT_API void lumat_game_close(lumat_game *game);
 LUMAT_API const lumat_item *lumat_game_item(const lumat_game *game, size_t index);
 /* NULL if no item has this name or alias. */
 LUMAT_API const lumat_item *lumat_game_find(const lumat_game *game, const char *name);
+/* As Luanti has it: the name of its folder without a final "_game". Empty if it is not known. */
+LUMAT_API const char *lumat_game_id(const lumat_game *game);
+/* From game.conf, or else the id. */
+LUMAT_API const char *lumat_game_title(const lumat_game *game);
 /* False for a scan by lumat 0.1, which has no boxes, meshes, sounds or aliases. */
 LUMAT_API bool lumat_game_has_shapes(const lumat_game *game);
 /* The server's media folders, of which the first to have a name wins. NULL past the last. */
 LUMAT_API const char *lumat_game_media(const lumat_game *game, size_t index);
+/* Adds all that the server sends, as LUMAT_MEDIA: the files that mods made as they loaded, then
+ * those folders. The game must outlive the sources. */
+LUMAT_API lumat_status lumat_game_add_media(const lumat_game *game, lumat_sources *sources,
+                                            lumat_error *error);
 /* Luanti's base pack, or NULL. */
 LUMAT_API const char *lumat_game_base(const lumat_game *game);
 /* Applies each override.txt of a texture pack, as a client does. `report` may be NULL. */

@@ -34,6 +34,46 @@ LUMAT_API lumat_setting lumat_decode_property(lumat_property property, int ratin
 /* "flat", "round" or "cove"; else NULL. */
 LUMAT_API const char *lumat_profile_name(lumat_profile profile);
 
+/* Node boxes */
+
+/* In nodes, from the node's centre, with low <= high on each axis. This struct never grows. */
+typedef struct lumat_box {
+    double low[3], high[3];
+} lumat_box;
+
+/* This struct never grows. */
+typedef struct lumat_boxes {
+    const lumat_box *items;
+    size_t count;
+} lumat_boxes;
+
+typedef enum lumat_box_type {
+    LUMAT_BOX_REGULAR,
+    LUMAT_BOX_FIXED,
+    LUMAT_BOX_LEVELED,
+    LUMAT_BOX_WALLMOUNTED,
+    LUMAT_BOX_CONNECTED
+} lumat_box_type;
+
+/* The fields of a node_box. */
+typedef enum lumat_box_field {
+    LUMAT_BOXES_FIXED,
+    LUMAT_BOXES_WALL_TOP, /* The three walls hold one box, or none for Luanti's default. */
+    LUMAT_BOXES_WALL_BOTTOM,
+    LUMAT_BOXES_WALL_SIDE,
+    LUMAT_BOXES_CONNECT,           /* Six, in the order of the faces: connect_top and so on. */
+    LUMAT_BOXES_DISCONNECTED = 10, /* Six likewise: disconnected_top and so on. */
+    LUMAT_BOXES_ALONE = 16,        /* `disconnected` */
+    LUMAT_BOXES_NO_SIDES           /* `disconnected_sides` */
+} lumat_box_field;
+enum { LUMAT_BOX_FIELD_COUNT = 18 };
+
+/* Later versions only append fields. */
+typedef struct lumat_node_box {
+    lumat_box_type type;
+    lumat_boxes fields[LUMAT_BOX_FIELD_COUNT];
+} lumat_node_box;
+
 #ifdef __cplusplus
 }
 #endif

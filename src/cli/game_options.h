@@ -44,4 +44,9 @@ int cli_select_items(const cli_session *session, item_list *out);
 /* game_bake.c: writes every distinct expression and index.json. Returns an exit code. */
 int cli_bake_game(const cli_session *session, const char *folder);
 
+/* Scans with a progress bar, and adds to an error the flag that would get past it: --server,
+ * --mods,
+ * --without or --timeout. An interrupt takes effect once the server and its folder are gone. */
+lumat_status cli_scan(const lumat_scan_options *options, lumat_game **game, lumat_error *error);
+
 #endif

@@ -93,6 +93,23 @@ const lumat_item *lumat_game_find(const lumat_game *game, const char *name)
     return lumat_game_item(game, lumat_map_get(&game->by_name, name, strlen(name)));
 }
 
+size_t lumat_game_id_length(const char *folder)
+{
+    size_t length = strlen(folder);
+    size_t suffix = strlen("_game");
+    return length > suffix && lumat_ends_with(folder, "_game") ? length - suffix : length;
+}
+
+const char *lumat_game_id(const lumat_game *game)
+{
+    return game->id ? game->id : "";
+}
+
+const char *lumat_game_title(const lumat_game *game)
+{
+    return game->title ? game->title : lumat_game_id(game);
+}
+
 bool lumat_game_has_shapes(const lumat_game *game)
 {
     return game->has_shapes;

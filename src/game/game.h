@@ -23,9 +23,11 @@ typedef struct game_alias {
 } game_alias;
 
 struct lumat_game {
-    const char *engine, *path, *base;
+    const char *engine, *path, *base, *id, *title;
     game_folders mods; /* In load order. */
     game_folders media;
+    lumat_file *added; /* By core.dynamic_add_media(), sorted by name. */
+    size_t added_count;
     lumat_item *items;
     size_t item_count;
     index_map by_name;   /* Items and their aliases, not entities. */
@@ -68,6 +70,9 @@ void *lumat_game_allocate(lumat_game *game, size_t size);
 const char *lumat_game_keep(lumat_game *game, const char *text, size_t length);
 void lumat_game_add_folder(lumat_game *game, game_folders *list, const char *name,
                            const char *path);
+
+/* The length of the id of a game whose folder has this name. */
+size_t lumat_game_id_length(const char *folder);
 
 /* False for an airlike node, and for any other item. */
 bool lumat_is_visible_node(const lumat_item *item);

@@ -1,6 +1,8 @@
 /* Reads game.json. Unknown fields are ignored, so that a later version may add some. */
 #include "game/game.h"
 
+#include "game/spans.h"
+
 #include <float.h>
 #include <stdlib.h>
 #include <string.h>
@@ -418,6 +420,33 @@ static void read_folders(reader *r, json_object *root, const char *field, const 
     }
 }
 
+static int compare_files(const void *a, const void *b)
+{
+    return strcmp(((const lumat_file *)a)->path, ((const lumat_file *)b)->path);
+}
+
+static void read_added_media(reader *r, json_object *object)
+{
+    lumat_game *game = r->game;
+    size_t most = (size_t)json_object_object_length(object);
+    game->added = lumat_game_allocate(game, most * sizeof *game->added);
+    if (!game->added)
+        return;
+    json_object_iter it;
+    json_object_object_foreachC(object, it)
+    {
+        const char *text = json_object_get_string(member(r, object, it.key, json_type_string));
+        size_t length = text ? strlen(text) : 0;
+        uint8_t *data = lumat_game_allocate(game, length + 1);
+        lumat_file *file = &game->added[game->added_count++];
+        *file = (lumat_file){keep(r, it.key), data, 0};
+        if (data && !(text && lumat_is_media_name(it.key) &&
+                      lumat_decode_base64(span_of(text, length), data, &file->size)))
+            refuse(r, "added_media", "names of media, each with its bytes in base64");
+    }
+    qsort(game->added, game->added_count, sizeof *game->added, compare_files);
+}
+
 static lumat_status read_game(reader *r, json_object *root)
 {
     const char *format = json_object_get_string(json_object_object_get(root, "format"));
@@ -432,9 +461,19 @@ static lumat_status read_game(reader *r, json_object *root)
     game->engine = read_text(r, root, "engine", NULL);
     game->has_shapes = read_switch(r, root, "shapes") == LUMAT_ON;
     game->path = read_path(r, root, "game");
+    game->id = read_text(r, root, "id", NULL);
+    if (!game->id && game->path) {
+        const char *slash = strrchr(game->path, '/');
+        const char *folder = slash ? slash + 1 : game->path;
+        game->id = lumat_game_keep(game, folder, lumat_game_id_length(folder));
+    }
+    game->title = read_text(r, root, "title", NULL);
     game->base = read_path(r, root, "base");
     read_folders(r, root, "mods", "name", &game->mods);
     read_folders(r, root, "media", "mod", &game->media);
+    json_object *added = member(r, root, "added_media", json_type_object);
+    if (added)
+        read_added_media(r, added);
     read_definitions(r, root);
     if (game->out_of_memory)
         return OUT_OF_MEMORY(r->error);

@@ -273,6 +273,18 @@ static void add_aliases(buffer *out, const lumat_game *game)
     add(out, game->alias_count ? "\n}" : "");
 }
 
+static void add_added_media(buffer *out, const lumat_game *game)
+{
+    for (size_t i = 0; i < game->added_count; i++) {
+        add(out, i ? ",\n  " : ",\n\"added_media\": {\n  ");
+        lumat_buffer_add_json(out, game->added[i].path);
+        add(out, ": \"");
+        lumat_buffer_add_base64(out, game->added[i].data, game->added[i].size);
+        add(out, "\"");
+    }
+    add(out, game->added_count ? "\n}" : "");
+}
+
 void lumat_game_format(const lumat_game *game, buffer *out)
 {
     lumat_buffer_print(out, "{\"format\": \"" GAME_FORMAT "\", \"version\": %d",
@@ -280,12 +292,15 @@ void lumat_game_format(const lumat_game *game, buffer *out)
     add(out, game->has_shapes ? ", \"shapes\": true" : "");
     add_text(out, "engine", game->engine);
     add_text(out, "game", game->path);
+    add_text(out, "id", game->id);
+    add_text(out, "title", game->title);
     add_text(out, "base", game->base);
     add_folders(out, "mods", "name", &game->mods);
     add_folders(out, "media", "mod", &game->media);
     add_definitions(out, game, false);
     add_definitions(out, game, true);
     add_aliases(out, game);
+    add_added_media(out, game);
     add(out, "}\n");
 }
 

@@ -1,92 +1,42 @@
-/* Finds the server and the game on this computer. */
-#include "game/scan.h"
+#include "game/installed.h"
 
+#include "game/spans.h"
 #include "os/files.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-static path_text joined(const char *folder, size_t folder_length, const char *name)
+enum { LARGEST_SETTINGS = 1 << 20 };
+
+lumat_status lumat_find_server(const char *wanted, path_text *out, lumat_error *error)
 {
-    path_text path;
-    int length = snprintf(path.text, sizeof path.text, "%.*s/%s", (int)folder_length, folder, name);
-    if (length < 0 || (size_t)length >= sizeof path.text)
-        path.text[0] = '\0';
-    return path;
+    static const char names[][16] = {"luantiserver", "minetestserver", "luanti", "minetest"};
+    if (wanted)
+        return lumat_find_program(wanted, out) ||
+                       (wanted[0] != '/' &&
+                        lumat_find_program(lumat_path_in(".", wanted).text, out))
+                   ? LUMAT_OK
+                   : FAIL(error, LUMAT_IO_FAILED, "the server %s is missing, or is not a program",
+                          wanted);
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (lumat_find_program(names[i], out))
+            return LUMAT_OK;
+    return FAIL(error, LUMAT_IO_FAILED,
+                "found no Luanti server (luantiserver, minetestserver or luanti); install one, "
+                "such as Debian's minetest-server or luanti-server");
 }
 
-path_text lumat_path_in(const char *folder, const char *name)
+const char *lumat_user_folder(void)
 {
-    return joined(folder, strlen(folder), name);
-}
-
-bool lumat_folder_has(const char *folder, const char *name)
-{
-    path_text path = lumat_path_in(folder, name);
-    return access(path.text, F_OK) == 0;
-}
-
-static bool is_program(const char *path)
-{
-    return access(path, X_OK) == 0 && !lumat_is_folder(path);
+    const char *folder = getenv("LUANTI_USER_PATH");
+    folder = folder && folder[0] ? folder : getenv("MINETEST_USER_PATH");
+    return folder && folder[0] ? folder : NULL;
 }
 
 static bool is_game(const char *path)
 {
     return lumat_folder_has(path, "game.conf");
-}
-
-/* Looks in folders separated by colons, which may be NULL. */
-static bool search(const char *folders, const char *name, bool (*accept)(const char *path),
-                   path_text *out)
-{
-    while (folders && *folders) {
-        size_t length = strcspn(folders, ":");
-        *out = joined(folders, length, name);
-        if (length && accept(out->text))
-            return true;
-        folders += length + (folders[length] == ':');
-    }
-    return false;
-}
-
-static bool search_programs(const char *name, path_text *out)
-{
-    /* Debian keeps games off the path of root and of services. */
-    return search(getenv("PATH"), name, is_program, out) ||
-           search("/usr/local/games:/usr/games", name, is_program, out);
-}
-
-/* Links are not followed, since a launcher may go by the name that it is called by. */
-static bool make_absolute(const char *path, path_text *out)
-{
-    char here[PATH_MAX] = "";
-    if (path[0] != '/' && !getcwd(here, sizeof here))
-        return false;
-    *out = lumat_path_in(here, path + (path[0] == '/'));
-    return is_program(out->text);
-}
-
-lumat_status lumat_find_server(const char *wanted, path_text *out, lumat_error *error)
-{
-    static const char names[][16] = {"luantiserver", "minetestserver", "luanti", "minetest"};
-    path_text found;
-    if (wanted) {
-        bool is_name = !strchr(wanted, '/') && search_programs(wanted, &found);
-        return make_absolute(is_name ? found.text : wanted, out)
-                   ? LUMAT_OK
-                   : FAIL(error, LUMAT_IO_FAILED, "the server %s is missing, or is not a program",
-                          wanted);
-    }
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (search_programs(names[i], &found) && make_absolute(found.text, out))
-            return LUMAT_OK;
-    return FAIL(
-        error, LUMAT_IO_FAILED,
-        "found no Luanti server (luantiserver, minetestserver or luanti); install one, such "
-        "as Debian's minetest-server or luanti-server, or name it with --server");
 }
 
 static bool search_games(const char *name, const char *server, path_text *out)
@@ -99,36 +49,87 @@ static bool search_games(const char *name, const char *server, path_text *out)
                                          "../share/minetest/games", "../share/games/luanti/games",
                                          "../share/games/minetest/games"};
     for (size_t i = 0; i < COUNT_OF(variables); i++)
-        if (search(getenv(variables[i]), name, is_game, out))
+        if (lumat_search_folders(getenv(variables[i]), name, is_game, out))
             return true;
+    const char *user = lumat_user_folder();
+    if (user && lumat_search_folders(lumat_path_in(user, "games").text, name, is_game, out))
+        return true;
     const char *home = getenv("HOME");
     for (size_t i = 0; home && i < COUNT_OF(in_home); i++) {
         path_text folder = lumat_path_in(home, in_home[i]);
-        if (search(folder.text, name, is_game, out))
+        if (lumat_search_folders(folder.text, name, is_game, out))
             return true;
     }
+    path_text programs;
+    (void)snprintf(programs.text, sizeof programs.text, "%.*s",
+                   (int)(strrchr(server, '/') - server), server);
     for (size_t i = 0; i < COUNT_OF(by_server); i++) {
-        path_text folder = joined(server, (size_t)(strrchr(server, '/') - server), by_server[i]);
-        if (search(folder.text, name, is_game, out))
+        path_text folder = lumat_path_in(programs.text, by_server[i]);
+        if (lumat_search_folders(folder.text, name, is_game, out))
             return true;
     }
-    return search("/usr/share/luanti/games:/usr/share/games/minetest/games", name, is_game, out);
+    return lumat_search_folders("/usr/share/luanti/games:/usr/share/games/minetest/games", name,
+                                is_game, out);
 }
 
-lumat_status lumat_find_game(const char *wanted, const char *server, path_text *out,
+/* The name by which the game was found counts, even if that is a link's. */
+static void identify(const char *found, installed_game *game)
+{
+    size_t end = strlen(found);
+    while (end && found[end - 1] == '/')
+        end--;
+    size_t start = end;
+    while (start && found[start - 1] != '/')
+        start--;
+    if (start + strspn(found + start, ".") >= end)
+        (void)snprintf(game->id, sizeof game->id, "%.255s", strrchr(game->path.text, '/') + 1);
+    else
+        (void)snprintf(game->id, sizeof game->id, "%.*s", (int)(end - start), found + start);
+    game->id[lumat_game_id_length(game->id)] = '\0';
+}
+
+lumat_status lumat_find_game(const char *wanted, const char *server, installed_game *out,
                              lumat_error *error)
 {
     path_text found;
-    if (is_game(wanted) && realpath(wanted, out->text))
+    path_text longer;
+    (void)snprintf(longer.text, sizeof longer.text, "%s_game", wanted);
+    const char *path = is_game(wanted) ? wanted : NULL;
+    if (!path && !strchr(wanted, '/') &&
+        (search_games(wanted, server, &found) || search_games(longer.text, server, &found)))
+        path = found.text;
+    if (path && lumat_real_path(path, &out->path)) {
+        identify(path, out);
         return LUMAT_OK;
-    if (!strchr(wanted, '/') && search_games(wanted, server, &found) &&
-        realpath(found.text, out->text))
-        return LUMAT_OK;
+    }
     if (lumat_is_folder(wanted))
-        return FAIL(error, LUMAT_BAD_INPUT,
-                    "%s is not a game: it has no game.conf. To scan mods, name a game and add them "
-                    "with --mods",
-                    wanted);
+        return FAIL(error, LUMAT_BAD_INPUT, "%s is not a game: it has no game.conf", wanted);
     return FAIL(error, LUMAT_BAD_INPUT, "%s is neither a game's folder nor an installed game",
                 wanted);
+}
+
+/* As in the engine, the last line for a key wins, and three quotes enclose a value of many lines.
+ */
+char *lumat_read_setting(const char *folder, const char *file, const char *key)
+{
+    lumat_bytes bytes;
+    if (lumat_read_file(lumat_path_in(folder, file).text, LARGEST_SETTINGS, &bytes, NULL) !=
+        LUMAT_OK)
+        return NULL;
+    span found = {0};
+    for (span rest = span_of((const char *)bytes.data, bytes.size); rest.length;) {
+        span value = lumat_take(&rest, '\n');
+        span name = span_trimmed(lumat_take(&value, '='));
+        value = span_trimmed(value);
+        if (span_equals(value, "\"\"\"") && name.length && name.text[0] != '#') {
+            value = span_of(rest.text, 0);
+            while (rest.length && !span_equals(span_trimmed(lumat_take(&rest, '\n')), "\"\"\""))
+                value.length = (size_t)(rest.text - value.text);
+        }
+        if (span_equals(name, key))
+            found = span_trimmed(value);
+    }
+    char *copy = found.length ? lumat_printed("%.*s", (int)found.length, found.text) : NULL;
+    free(bytes.data);
+    return copy;
 }

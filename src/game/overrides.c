@@ -1,68 +1,33 @@
 /* override.txt: lines of "item targets expression" that replace an item's textures. */
 #include "game/game.h"
 
+#include "game/spans.h"
+
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct span {
-    const char *text;
-    size_t length;
-} span;
-
-/* Takes what comes before the separator off the front of `rest`. */
-static span take(span *rest, char separator)
-{
-    const char *end = memchr(rest->text, separator, rest->length);
-    span field = {rest->text, end ? (size_t)(end - rest->text) : rest->length};
-    size_t taken = field.length + (end != NULL);
-    *rest = (span){rest->text + taken, rest->length - taken};
-    return field;
-}
-
-static bool take_prefix(span *s, const char *prefix)
-{
-    size_t length = strlen(prefix);
-    if (s->length < length || memcmp(s->text, prefix, length) != 0)
-        return false;
-    *s = (span){s->text + length, s->length - length};
-    return true;
-}
-
-static bool equals(span s, const char *word)
-{
-    return take_prefix(&s, word) && s.length == 0;
-}
-
-static span trimmed(span s)
-{
-    while (s.length && (uint8_t)s.text[0] <= ' ')
-        s = (span){s.text + 1, s.length - 1};
-    while (s.length && (uint8_t)s.text[s.length - 1] <= ' ')
-        s.length--;
-    return s;
-}
 
 /* A bit for each slot that a target names. */
 static uint32_t slots_of(span target)
 {
     enum { ALL_FACES = 0x3F, SIDES = 0x3C };
     for (unsigned slot = 0; slot <= LUMAT_WIELD; slot++)
-        if (slot != LUMAT_INVENTORY_OVERLAY && equals(target, lumat_slot_name((lumat_slot)slot)))
+        if (slot != LUMAT_INVENTORY_OVERLAY &&
+            span_equals(target, lumat_slot_name((lumat_slot)slot)))
             return 1U << slot;
-    unsigned first = take_prefix(&target, "overlay_") ? LUMAT_OVERLAY : LUMAT_TOP;
-    if (equals(target, "all") || equals(target, "*"))
+    unsigned first = span_take_prefix(&target, "overlay_") ? LUMAT_OVERLAY : LUMAT_TOP;
+    if (span_equals(target, "all") || span_equals(target, "*"))
         return (uint32_t)ALL_FACES << first;
-    return equals(target, "sides") ? (uint32_t)SIDES << first : 0;
+    return span_equals(target, "sides") ? (uint32_t)SIDES << first : 0;
 }
 
-/* From 1 to 255, or 0 if it is anything else. */
+/* Over 255 unless it is a number from 0 to 255. */
 static uint32_t scale_of(span digits)
 {
-    uint32_t scale = 0;
+    uint32_t scale = digits.length ? 0 : UINT32_MAX;
     for (size_t i = 0; i < digits.length && scale <= UINT8_MAX; i++)
         scale = ascii_digit(digits.text[i]) ? scale * 10 + (uint32_t)(digits.text[i] - '0')
                                             : UINT32_MAX;
-    return scale <= UINT8_MAX ? scale : 0;
+    return scale;
 }
 
 typedef struct rule {
@@ -75,7 +40,7 @@ static void note_unknown(const lumat_game *game, span name, size_t line, const c
                          const lumat_reporter *report)
 {
     span rest = name;
-    size_t prefix = take(&rest, ':').length + 1;
+    size_t prefix = lumat_take(&rest, ':').length + 1;
     near_miss search = {.word = name.text, .length = name.length};
     bool has_mod = false;
     for (size_t i = 0; i < game->item_count && rest.length; i++) {
@@ -117,15 +82,25 @@ static void apply(lumat_game *game, const lumat_item *item, const rule *r)
 void lumat_game_override_text(lumat_game *game, const char *text, size_t size, const char *file,
                               const lumat_reporter *report)
 {
-    span rest = {text, size};
+    span rest = span_of(text, size);
     if (memchr(text, '\0', size)) {
         lumat_report(report, LUMAT_WARNING, "bad-override", file,
                      "it holds NUL bytes, so it is UTF-16 or not text; save it as UTF-8");
         return;
     }
-    take_prefix(&rest, "\xEF\xBB\xBF");
-    for (size_t number = 1; rest.length; number++) {
-        span line = trimmed(take(&rest, '\n'));
+    size_t number = 1;
+    span marked = rest;
+    if (span_take_prefix(&marked, "\xEF\xBB\xBF")) {
+        span first = span_trimmed(lumat_take(&marked, '\n'));
+        if (first.length && first.text[0] != '#')
+            lumat_report(report, LUMAT_WARNING, "bad-override", file,
+                         "line 1 does nothing: Luanti takes the byte order mark before it as part "
+                         "of the item's name; save it as UTF-8 without one");
+        rest = marked;
+        number++;
+    }
+    for (; rest.length; number++) {
+        span line = span_trimmed(lumat_take(&rest, '\n'));
         if (memchr(line.text, '\r', line.length)) {
             lumat_report(report, LUMAT_WARNING, "bad-override", file,
                          "line %zu has CR alone between its lines; save it with LF or CRLF",
@@ -134,23 +109,23 @@ void lumat_game_override_text(lumat_game *game, const char *text, size_t size, c
         }
         if (!line.length || line.text[0] == '#')
             continue;
-        rule r = {.item = take(&line, ' ')};
-        span targets = take(&line, ' ');
-        r.expression = take(&line, ' ');
+        rule r = {.item = lumat_take(&line, ' ')};
+        span targets = lumat_take(&line, ' ');
+        r.expression = lumat_take(&line, ' ');
         if (!targets.length || !r.expression.length) {
             lumat_report(report, LUMAT_WARNING, "bad-override", file,
                          "line %zu is not \"item targets expression\", with single spaces", number);
             continue;
         }
-        span ignored = trimmed(line);
+        span ignored = span_trimmed(line);
         if (ignored.length && ignored.text[0] != '#')
             lumat_report(report, LUMAT_WARNING, "bad-override", file,
                          "line %zu: a space ends the expression, so \"%.*s\" is ignored", number,
                          (int)MIN(ignored.length, 80), ignored.text);
         while (targets.length) {
-            span target = take(&targets, ',');
+            span target = lumat_take(&targets, ',');
             span digits = target;
-            if (take_prefix(&digits, "align_world=") && scale_of(digits))
+            if (span_take_prefix(&digits, "align_world=") && scale_of(digits) <= UINT8_MAX)
                 r.world_scale = scale_of(digits);
             else if (slots_of(target))
                 r.slots |= slots_of(target);
@@ -160,11 +135,28 @@ void lumat_game_override_text(lumat_game *game, const char *text, size_t size, c
                              (int)MIN(target.length, 80), target.text);
         }
         size_t index = lumat_map_get(&game->by_name, r.item.text, r.item.length);
-        if (index == NOT_IN_MAP)
+        if (index == NOT_IN_MAP) {
             note_unknown(game, r.item, number, file, report);
-        else
-            apply(game, &game->items[index], &r);
+            continue;
+        }
+        const lumat_item *item = &game->items[index];
+        if (!span_equals(r.item, item->name) && r.slots >> LUMAT_INVENTORY) {
+            lumat_report(report, LUMAT_WARNING, "bad-override", file,
+                         "line %zu: inventory and wield do not follow an alias; write %s", number,
+                         item->name);
+            r.slots &= (1U << LUMAT_INVENTORY) - 1;
+        }
+        apply(game, item, &r);
     }
+}
+
+/* Luanti does not look in a folder that starts with "_" or ".". */
+static bool is_hidden(const lumat_tree_entry *entry)
+{
+    for (const char *part = entry->path; strchr(part, '/'); part = strchr(part, '/') + 1)
+        if (part[0] == '_' || part[0] == '.')
+            return true;
+    return false;
 }
 
 lumat_status lumat_game_override(lumat_game *game, lumat_tree *pack, const lumat_reporter *report,
@@ -172,7 +164,7 @@ lumat_status lumat_game_override(lumat_game *game, lumat_tree *pack, const lumat
 {
     for (size_t i = 0; i < lumat_tree_count(pack); i++) {
         const lumat_tree_entry *entry = lumat_tree_at(pack, i);
-        if (entry->escapes || strcmp(entry->name, "override.txt") != 0)
+        if (entry->escapes || strcmp(entry->name, "override.txt") != 0 || is_hidden(entry))
             continue;
         lumat_bytes bytes;
         lumat_status status = lumat_tree_read(pack, entry, &bytes, error);

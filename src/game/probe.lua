@@ -1,6 +1,12 @@
 -- The mod that `lumat scan` adds to its temporary world. It writes the definitions as game.json
 -- has them; the scanner adds the media folders and applies override.txt.
 
+-- A game's first_mod has run this file already.
+if core.lumat_scan_has_begun then
+	return
+end
+core.lumat_scan_has_begun = true
+
 local function keep_private()
 	core.settings:set_bool("server_announce", false)
 	assert(core.settings:get("bind_address") == "127.0.0.1",
@@ -11,7 +17,7 @@ keep_private()
 -- Once the mods have loaded, the engine only tracks whose callback it last began. The log gets that
 -- too, so that a hang can be put down to a mod.
 local log, set_last_run_mod = core.log, core.set_last_run_mod
-local this_mod, called_mod = core.get_current_modname(), nil
+local this_mod, called_mod = "lumat_scan", nil
 function core.set_last_run_mod(name)
 	called_mod = type(name) == "string" and name ~= this_mod and core.get_modpath(name) and name or nil
 	log("info", "lumat_scan: calling " .. (called_mod or "-"))
@@ -108,6 +114,41 @@ local function tile(value)
 	})
 end
 
+-- A table, with an animation, is taken from 5.15 on.
+local function item_image(value)
+	if type(value) ~= "table" then
+		return text(value)
+	end
+	return core.features.item_image_animation and tile({name = value.name, animation = value.animation}) or nil
+end
+
+-- Older servers take every value of a list of tiles, whatever its key; newer ones stop at the first
+-- gap. Watching the engine read one tells which this is.
+local function reads_every_tile()
+	local was_read = false
+	core.nodedef_default.special_tiles = {stray = setmetatable({}, {__index = function()
+		was_read = true
+	end})}
+	core.override_item("air", {})
+	core.nodedef_default.special_tiles = nil
+	core.override_item("air", {})
+	return was_read
+end
+local each_tile = reads_every_tile() and pairs or ipairs
+
+local function tile_list(values)
+	if type(values) ~= "table" then
+		return nil
+	end
+	local taken = {}
+	for _, value in each_tile(values) do
+		if #taken < 6 then
+			taken[#taken + 1] = value
+		end
+	end
+	return list(taken, tile)
+end
+
 -- Ratings travel as signed 16-bit integers.
 local function groups(values)
 	local ratings = {}
@@ -180,17 +221,36 @@ local function sounds(values)
 	return object(members)
 end
 
+local function set_of(words)
+	local set = {}
+	for word in words:gmatch("%S+") do
+		set[word] = word
+	end
+	return set
+end
+
+-- The engine takes any other word as "normal", and as "none".
+local drawtypes = set_of([[normal airlike liquid flowingliquid glasslike glasslike_framed
+	glasslike_framed_optional allfaces allfaces_optional torchlike signlike plantlike firelike fencelike
+	raillike nodebox mesh plantlike_rooted]])
+local paramtypes = set_of([[none full flowingliquid facedir wallmounted leveled degrotate meshoptions color
+	colorfacedir colorwallmounted glasslikeliquidlevel colordegrotate ]]
+	.. (core.dir_to_fourdir and "4dir color4dir" or ""))
+local alpha_modes = set_of("opaque clip blend")
+
 local solid = {normal = true, liquid = true, flowingliquid = true}
 -- This feature came with 5.9, which made boxes and meshes opaque.
 solid.nodebox = core.features.dynamic_add_media_startup
 solid.mesh = solid.nodebox
 
 local function texture_alpha(node)
-	local mode, drawtype = node.use_texture_alpha, node.drawtype or "normal"
-	if mode == "opaque" or mode == "clip" or mode == "blend" then
+	local mode, drawtype = node.use_texture_alpha, drawtypes[node.drawtype] or "normal"
+	if alpha_modes[mode] then
 		return mode
 	elseif mode == true then
 		return drawtype == "normal" and "clip" or "blend"
+	elseif finite(node.alpha) and truncated(node.alpha) ~= 255 then
+		return "blend"
 	end
 	return solid[drawtype] and "opaque" or "clip"
 end
@@ -213,6 +273,23 @@ local function check_tile(value, place, note)
 		note("%s stands still: its animation's type is %s, not vertical_frames or sheet_2d", place, kind)
 	end
 	check_colour(value.color, place, note)
+end
+
+local function check_words(node, note)
+	for field, known in pairs({drawtype = drawtypes, paramtype2 = paramtypes, use_texture_alpha = alpha_modes}) do
+		if type(node[field]) == "string" and not known[node[field]] then
+			note("this server knows no %s %q", field, node[field])
+		end
+	end
+	local kind = node.drawtype == "nodebox" and type(node.node_box) == "table" and node.node_box.type
+	if kind ~= false and kind ~= "regular" and not box_fields[kind] then
+		note("node_box has the unknown type %s, so it is a whole cube", tostring(kind))
+	end
+	for old, new in pairs({tile_images = "tiles", special_materials = "special_tiles"}) do
+		if node[old] and not node[new] then
+			note("%s is no longer read; call it %s", old, new)
+		end
+	end
 end
 
 local function check_properties(node, note)
@@ -240,16 +317,22 @@ local function mistakes(node)
 	for _, field in ipairs(tile_lists) do
 		local tiles = node[field]
 		if type(tiles) == "table" and not tiles.name then
+			local count = 0
 			for i, value in ipairs(tiles) do
 				if type(value) == "table" then
 					check_tile(value, ("%s[%d]"):format(field, i), note)
 				end
+				count = i
+			end
+			if table.maxn(tiles) > count and count < 6 then
+				note("%s[%d] is nil, so Luanti ignores or misplaces the tiles after it", field, count + 1)
 			end
 		elseif tiles and tiles ~= "" then
-			note("%s is one tile, not a list, so it is ignored; put it in braces", field)
+			note("%s is one tile, not a list, so Luanti ignores it or misreads it; put it in braces", field)
 		end
 	end
 	check_colour(node.color, "the node", note)
+	check_words(node, note)
 	check_properties(node, note)
 	table.sort(found)
 	return found[1] and list(found, text)
@@ -269,21 +352,21 @@ local function item(definition, changed_by)
 		groups = groups(definition.groups),
 		color = colour(definition.color),
 		palette = text(definition.palette),
-		inventory_image = tile(definition.inventory_image),
-		inventory_overlay = tile(definition.inventory_overlay),
-		wield_image = tile(definition.wield_image),
-		wield_overlay = tile(definition.wield_overlay),
+		inventory_image = item_image(definition.inventory_image),
+		inventory_overlay = item_image(definition.inventory_overlay),
+		wield_image = item_image(definition.wield_image),
+		wield_overlay = item_image(definition.wield_overlay),
 	}
 	if definition.type == "node" then
 		members.mistakes = mistakes(definition)
-		members.drawtype = text(definition.drawtype)
-		members.paramtype2 = text(definition.paramtype2)
+		members.drawtype = text(drawtypes[definition.drawtype])
+		members.paramtype2 = text(paramtypes[definition.paramtype2])
 		members.use_texture_alpha = text(texture_alpha(definition))
 		members.waving = whole(definition.waving)
 		members.light_source = whole(definition.light_source)
-		members.tiles = list(definition.tiles or definition.tile_images, tile)
-		members.overlay_tiles = list(definition.overlay_tiles, tile)
-		members.special_tiles = list(definition.special_tiles or definition.special_materials, tile)
+		members.tiles = tile_list(definition.tiles)
+		members.overlay_tiles = tile_list(definition.overlay_tiles)
+		members.special_tiles = tile_list(definition.special_tiles)
 		members.node_box = definition.drawtype == "nodebox" and node_box(definition.node_box) or nil
 		members.mesh = definition.drawtype == "mesh" and text(definition.mesh) or nil
 		members.visual_scale = number(definition.visual_scale)
@@ -346,6 +429,33 @@ function core.override_item(name, changes, ...)
 	record(definition, retextures and mod or changers[definition.name])
 end
 
+-- Media that every client will get. Its file may lie in this world, so the scan keeps the bytes.
+local added_media, dynamic_add_media = {}, core.dynamic_add_media
+local encode_base64, open = core.encode_base64, io.open
+
+local function record_media(options)
+	local name = options.filename or tostring(options.filepath):match("[^/\\]*$")
+	if options.ephemeral or options.to_player or not name:find("^[%w_.-]+$") or name:find("%.ogg$") then
+		return
+	end
+	local data = options.filedata
+	local file = not data and open(options.filepath, "rb")
+	if file then
+		data = file:read("*a")
+		file:close()
+	end
+	local digits = data and encode_base64(data)
+	added_media[name] = digits and text(digits .. ("="):rep(-#digits % 4))
+end
+
+function core.dynamic_add_media(options, ...)
+	local accepted = dynamic_add_media(options, ...)
+	if accepted then
+		record_media(type(options) == "table" and options or {filepath = options})
+	end
+	return accepted
+end
+
 local function write_scan()
 	local items, entities, mods, aliases = {}, {}, {}, {}
 	for name, definition in pairs(core.registered_items) do
@@ -355,7 +465,7 @@ local function write_scan()
 		entities[name] = entity(definition)
 	end
 	for name, target in pairs(core.registered_aliases) do
-		aliases[tostring(name)] = text(target)
+		aliases[tostring(name)] = target ~= "" and text(target) or nil
 	end
 	for _, name in ipairs(core.get_modnames()) do
 		mods[#mods + 1] = object({name = text(name), path = text(core.get_modpath(name))})
@@ -371,6 +481,7 @@ local function write_scan()
 		items = object(items),
 		entities = object(entities),
 		aliases = object(aliases),
+		added_media = object(added_media),
 	})), "cannot write the scan")
 	log("action", "lumat_scan: finished")
 	core.request_shutdown()

@@ -2,32 +2,49 @@
 #ifndef LUMAT_GAME_SCAN_H
 #define LUMAT_GAME_SCAN_H
 
-#include "game/game.h"
-
-#include <limits.h>
+#include "game/installed.h"
 
 #define PROBE_MOD "lumat_scan"
+#define MOD_LETTERS "abcdefghijklmnopqrstuvwxyz0123456789_"
 
-/* installed.c */
+/* mods.c */
 
-typedef struct path_text {
-    char text[PATH_MAX];
-} path_text;
+/* A mod of the game or of the options. It owns its strings. */
+typedef struct known_mod {
+    char *name, *path;
+    char *needs;    /* Its depends and optional_depends, with commas between. */
+    buffer after;   /* Likewise, those that it was found to need. */
+    bool goes_last; /* Which it needs is not known, so `after` holds all that can go before it. */
+    bool is_first, is_last; /* The game's first_mod and last_mod. */
+} known_mod;
 
-/* "folder/name"; empty, so that nothing is found there, if that is too long for a path. */
-path_text lumat_path_in(const char *folder, const char *name);
-bool lumat_folder_has(const char *folder, const char *name);
-/* Both give an absolute path. `wanted` is NULL for whichever server is installed. */
-lumat_status lumat_find_server(const char *wanted, path_text *out, lumat_error *error);
-lumat_status lumat_find_game(const char *wanted, const char *server, path_text *out,
+/* The world has a changed copy of such a mod, and a link to any other. */
+static inline bool mod_is_copied(const known_mod *mod)
+{
+    return mod->is_first || mod->after.size;
+}
+
+typedef struct mod_list {
+    known_mod *items;
+    size_t count, capacity;
+    index_map by_name;
+    char **linked; /* The folders of the added mods and modpacks. */
+    size_t linked_count, linked_capacity;
+} mod_list;
+
+/* `out` starts as {0}; free it even on failure. */
+lumat_status lumat_list_mods(const lumat_scan_options *options, const char *game, mod_list *out,
                              lumat_error *error);
+void lumat_free_mods(mod_list *mods);
+/* NULL if there is none of that name. */
+known_mod *lumat_find_mod(const mod_list *mods, const char *name, size_t length);
 
 /* world.c */
 
-/* Makes a temporary folder holding home/, world/ and server.conf. Remove it even on failure. */
-lumat_status lumat_make_world(const lumat_scan_options *options, const char *game, path_text *root,
+/* Makes a temporary folder holding server.conf, home/, tmp/, world/ and, in originals/, a link for
+ * each copy in world/worldmods/. Remove it even on failure. */
+lumat_status lumat_make_world(const installed_game *game, const mod_list *mods, path_text *root,
                               lumat_error *error);
-void lumat_remove_world(const char *root);
 
 /* server_log.c */
 
@@ -40,6 +57,7 @@ typedef struct server_log {
     buffer tail;    /* Its latest lines that are not routine. */
     buffer unmet;   /* Its words on the mods that it left out for want of another. */
     buffer called;  /* The mod whose callback it last began, if that is known. */
+    buffer user;    /* Its user folder. */
     size_t mod_count, loaded;
     bool is_listing, finished;
 } server_log;
@@ -51,8 +69,15 @@ void lumat_log_free(server_log *log);
 
 /* server.c */
 
-/* Runs the server until the probe has finished, and leaves no process behind. */
+/* Runs the server until the probe has finished, or lumat_seconds_now() passes `deadline`. */
 lumat_status lumat_run_server(const lumat_scan_options *options, const char *server,
-                              const char *root, server_log *log, lumat_error *error);
+                              const char *root, double deadline, server_log *log,
+                              lumat_error *error);
+
+/* load_order.c */
+
+/* After a mod has failed to load, has it wait for mods that it may need without saying so. Gives
+ * that mod, or NULL if no later place is left for it. */
+const known_mod *lumat_delay_failed_mod(mod_list *mods, const server_log *log);
 
 #endif

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MOD_LETTERS "abcdefghijklmnopqrstuvwxyz0123456789_"
-
 enum { LONGEST_LINE = 1 << 20, LONGEST_QUOTE = 500, KEPT_BYTES = 3000 };
 
 static const char *after(const char *text, const char *prefix)
@@ -73,6 +71,9 @@ static void read_line(server_log *log, const char *line)
     if (after(level, "INFO")) {
         read_mods(log, message);
         read_call(log, message);
+        const char *user = log->user.size ? NULL : after(message, "Detected user path: ");
+        if (user)
+            lumat_buffer_add(&log->user, user, strlen(user));
     }
     log->finished |= strcmp(message, PROBE_MOD ": finished") == 0;
     if (after(level, "ERROR"))
@@ -117,4 +118,6 @@ void lumat_log_free(server_log *log)
     free(log->tail.data);
     free(log->unmet.data);
     free(log->called.data);
+    free(log->user.data);
+    *log = (server_log){0};
 }

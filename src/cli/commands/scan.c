@@ -1,6 +1,6 @@
-#include "cli/cli.h"
+#include "cli/game_options.h"
 
-#include <lumat/game.h>
+#include "os/files.h"
 
 #include <signal.h>
 
@@ -21,8 +21,25 @@ static bool show_progress(void *user, size_t done, size_t total)
     return !interruption;
 }
 
-/* An interrupt takes effect once the server and its folder are gone. */
-static lumat_status scan(const char *name, lumat_game **game, lumat_error *error)
+static const char *advice_for(lumat_scan_obstacle obstacle, const lumat_scan_options *options)
+{
+    switch (obstacle) {
+    case LUMAT_SCAN_NO_SERVER:
+        return options->server ? "" : ", or name it with --server";
+    case LUMAT_SCAN_NO_GAME:
+        return lumat_is_folder(options->game)
+                   ? ". To scan mods, name a game and add them with --mods"
+                   : "";
+    case LUMAT_SCAN_UNMET_DEPENDENCY:
+        return "; add that with --mods, or leave the mod out with --without";
+    case LUMAT_SCAN_TOO_SLOW:
+        return "; --timeout raises this limit";
+    default:
+        return "";
+    }
+}
+
+lumat_status cli_scan(const lumat_scan_options *options, lumat_game **game, lumat_error *error)
 {
     static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
     struct sigaction before[COUNT_OF(signals)];
@@ -32,21 +49,18 @@ static lumat_status scan(const char *name, lumat_game **game, lumat_error *error
             sigaction(signals[i], &deferring, NULL);
     /* If our parent ignored this, the server's end could not be waited for. */
     (void)signal(SIGCHLD, SIG_DFL);
-    const lumat_scan_options options = {.struct_size = sizeof options,
-                                        .game = name,
-                                        .mods = mods.items,
-                                        .mods_count = mods.count,
-                                        .without = without.items,
-                                        .without_count = without.count,
-                                        .server = server,
-                                        .seconds = (uint32_t)seconds,
-                                        .progress = show_progress};
-    lumat_status status = lumat_scan(&options, &cli_reporter, game, error);
+    lumat_scan_obstacle obstacle = LUMAT_SCAN_OTHER;
+    lumat_scan_options watched = *options;
+    watched.progress = show_progress;
+    watched.obstacle = &obstacle;
+    lumat_status status = lumat_scan(&watched, &cli_reporter, game, error);
     cli_progress(0, 0);
     for (size_t i = 0; i < COUNT_OF(signals); i++)
         sigaction(signals[i], &before[i], NULL);
     if (interruption)
         (void)raise(interruption);
+    if (status != LUMAT_OK)
+        lumat_set_error(error, "%s%s", error->message, advice_for(obstacle, options));
     return status;
 }
 
@@ -82,7 +96,15 @@ static int run(int count, char **arguments)
         return cli_usage_error("-o takes a file that ends in .json, such as game.json");
     lumat_game *game = NULL;
     lumat_error error;
-    lumat_status status = scan(arguments[0], &game, &error);
+    const lumat_scan_options options = {.struct_size = sizeof options,
+                                        .game = arguments[0],
+                                        .mods = mods.items,
+                                        .mods_count = mods.count,
+                                        .without = without.items,
+                                        .without_count = without.count,
+                                        .server = server,
+                                        .seconds = (uint32_t)seconds};
+    lumat_status status = cli_scan(&options, &game, &error);
     if (status == LUMAT_OK)
         status = lumat_game_write(game, output, &error);
     if (status == LUMAT_OK)
