@@ -17,6 +17,18 @@ static inline void condition_init(condition *c) { InitializeConditionVariable(c)
 static inline void condition_destroy(condition *c) { (void)c; }
 static inline void condition_wait(condition *c, mutex *m) { SleepConditionVariableSRW(c, m, INFINITE, 0); }
 static inline void condition_wake_all(condition *c) { WakeAllConditionVariable(c); }
+#elif defined(__wasm__)
+/* A WebAssembly instance has one thread, which never has another to wait for. */
+typedef char mutex;
+typedef char condition;
+static inline void mutex_init(const mutex *m) { (void)m; }
+static inline void mutex_destroy(const mutex *m) { (void)m; }
+static inline void mutex_lock(const mutex *m) { (void)m; }
+static inline void mutex_unlock(const mutex *m) { (void)m; }
+static inline void condition_init(const condition *c) { (void)c; }
+static inline void condition_destroy(const condition *c) { (void)c; }
+static inline void condition_wait(const condition *c, const mutex *m) { (void)c; (void)m; }
+static inline void condition_wake_all(const condition *c) { (void)c; }
 #else
 #include <pthread.h>
 

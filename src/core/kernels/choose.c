@@ -22,6 +22,9 @@ const kernels *lumat_kernels_at(size_t level)
 #elif defined(LUMAT_NEON_KERNELS)
     if (level == 1)
         return &lumat_neon_kernels;
+#elif defined(LUMAT_WASM_KERNELS)
+    if (level == 1)
+        return &lumat_wasm_kernels;
 #endif
     return NULL;
 }

@@ -9,6 +9,8 @@
 #define LUMAT_X86_KERNELS 1
 #elif (defined(__aarch64__) && !defined(__AARCH64EB__)) || defined(_M_ARM64)
 #define LUMAT_NEON_KERNELS 1
+#elif defined(__wasm_simd128__)
+#define LUMAT_WASM_KERNELS 1
 #endif
 
 /* Each channel v becomes ((v * gain + bias) mod 65536) / 255, which is never above 255.
@@ -57,7 +59,7 @@ static inline bool is_bared(texel bottom, texel top, bool cover)
 }
 
 extern const kernels lumat_scalar_kernels, lumat_sse2_kernels, lumat_avx2_kernels,
-    lumat_neon_kernels;
+    lumat_neon_kernels, lumat_wasm_kernels;
 
 /* The levels that this processor runs, from scalar (0) to the best; NULL after that. */
 const kernels *lumat_kernels_at(size_t level);
