@@ -4,7 +4,7 @@ set(dependencies libpng libjpeg libdeflate libzip json-c)
 pkg_check_modules(LUMAT_DEPENDENCIES REQUIRED IMPORTED_TARGET ${dependencies})
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.c)
-list(FILTER library_sources EXCLUDE REGEX "^src/(core|cli)/")
+list(FILTER library_sources EXCLUDE REGEX "^src/(core|derive|cli)/")
 add_library(lumat_objects OBJECT ${library_sources})
 lumat_target(lumat_objects)
 target_compile_definitions(lumat_objects PRIVATE _GNU_SOURCE)

@@ -100,7 +100,7 @@ LUMAT_API lumat_status lumat_write_planes(const char *stem,
                                           const lumat_image planes[LUMAT_PLANE_COUNT], int level,
                                           lumat_error *error);
 
-/* Trees: the files of a folder or a zip, listed once. Threads may share one. */
+/* Trees: the files of a folder, a zip or memory, listed once. Threads may share one. */
 
 typedef struct lumat_tree lumat_tree;
 
@@ -125,7 +125,8 @@ typedef struct lumat_tree_entry {
 } lumat_tree_entry;
 
 /* `options` may be NULL. Entries come depth first, each folder's own files before its folders,
- * sorted by name. A zip's __MACOSX is left out, and a folder that wraps all of it is its root. */
+ * sorted by name. A zip's __MACOSX is left out, and a folder that wraps all of it is its root.
+ * A folder that several links lead to is listed once. */
 LUMAT_API lumat_status lumat_tree_open(const char *path, const lumat_tree_options *options,
                                        lumat_tree **out, lumat_error *error);
 
@@ -171,6 +172,7 @@ typedef struct lumat_sources_options {
     bool prefer_server; /* Server media goes above the packs. */
     bool white_orphans; /* Companions that have no albedo get a white one. */
     uint64_t max_zip_entries, max_file_bytes;
+    uint64_t max_memory; /* Of an image that is decoded outside a bake, such as to tell its role. */
 } lumat_sources_options;
 
 /* `options` may be NULL. */
@@ -183,15 +185,19 @@ LUMAT_API lumat_status lumat_sources_add(lumat_sources *sources, lumat_source_ki
 LUMAT_API lumat_status lumat_sources_add_except(lumat_sources *sources, lumat_source_kind kind,
                                                 const char *path, const char *folder,
                                                 lumat_error *error);
+/* Names a file or folder that this run writes to, before any source is added. What lumat wrote
+ * there earlier ranks below every other file, and is not listed among the albedos. A folder that is
+ * itself a source stays as it is. */
+LUMAT_API lumat_status lumat_sources_expect_output(lumat_sources *sources, const char *path);
 /* Adds a tree that is already open, such as one over memory. The sources own it, even if this
  * fails. */
 LUMAT_API lumat_status lumat_sources_add_tree(lumat_sources *sources, lumat_source_kind kind,
                                               lumat_tree *tree, lumat_error *error);
-/* Has `complete` make the companions that a texture lacks, on the thread that loads it. `planes`
+/* Has `completer` make the companions that a texture lacks, on the thread that loads it. `planes`
  * holds what the files gave; it may set each absent one to a bitmap from malloc(). */
 typedef lumat_status lumat_completer(void *user, const char *name,
                                      lumat_bitmap planes[LUMAT_PLANE_COUNT], lumat_error *error);
-LUMAT_API void lumat_sources_complete_with(lumat_sources *sources, lumat_completer *complete,
+LUMAT_API void lumat_sources_complete_with(lumat_sources *sources, lumat_completer *completer,
                                            void *user);
 /* Sets `load`, `decode` and `user`. The sources must outlive the context. */
 LUMAT_API void lumat_sources_attach(lumat_sources *sources, lumat_options *options);
@@ -217,6 +223,8 @@ LUMAT_API void lumat_sources_trace(lumat_sources *sources, const char *name, boo
                                    void *user);
 /* The file name that `name` most likely meant, or NULL. */
 LUMAT_API const char *lumat_sources_suggest(const lumat_sources *sources, const char *name);
+/* Why no source gives `name`, in words, if that is no misspelling; else NULL. */
+LUMAT_API const char *lumat_sources_why_missing(const lumat_sources *sources, const char *name);
 /* Whether writing to `path` would replace a zip of the sources or a file that has been read from
  * them. With `read_only` false, any of their files counts. */
 LUMAT_API bool lumat_sources_hold_file(const lumat_sources *sources, const char *path,

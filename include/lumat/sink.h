@@ -32,9 +32,12 @@ LUMAT_API lumat_status lumat_sink_finish(lumat_sink *sink, lumat_error *error);
 /* NULL is allowed. A zip that was not finished is not written. */
 LUMAT_API void lumat_sink_close(lumat_sink *sink);
 
+/* The folder or zip, as it was given; NULL for a callback. */
+LUMAT_API const char *lumat_sink_path(const lumat_sink *sink);
+
 /* These name the inputs of a run, before it writes. Their files are originals, apart from lumat's
  * own earlier output, and a write that would replace one fails with LUMAT_BAD_ARGUMENT. Each job
- * guards what it is given. The trees and sources must stay open while the sink is written to. */
+ * guards what it is given. */
 LUMAT_API lumat_status lumat_sink_guard(lumat_sink *sink, const lumat_tree *tree);
 LUMAT_API lumat_status lumat_sink_guard_sources(lumat_sink *sink, const lumat_sources *sources);
 LUMAT_API lumat_status lumat_sink_guard_file(lumat_sink *sink, const char *path);
@@ -72,9 +75,11 @@ typedef struct lumat_batch lumat_batch;
 
 /* NULL when memory runs out, which the calls below take and report. */
 LUMAT_API lumat_batch *lumat_batch_begin(lumat_sink *sink);
+/* After a commit, `reporter` gets a "stale-companion" note for each one removed or left. */
+LUMAT_API void lumat_batch_report_to(lumat_batch *batch, const lumat_reporter *reporter);
 LUMAT_API lumat_status lumat_batch_add(lumat_batch *batch, const char *path, const void *data,
                                        size_t size);
-/* Adds to the end of a file of the batch. */
+/* Adds to the end of a file of the batch, or starts one. */
 LUMAT_API lumat_status lumat_batch_append(lumat_batch *batch, const char *path, const void *data,
                                           size_t size);
 /* Removes a file, if it is there, such as one that only the output being replaced refers to. */
@@ -89,7 +94,8 @@ typedef enum lumat_merge {
     /* KEY = VALUE, as in mod.conf. A key that is there keeps its value; the lists `depends` and
      * `optional_depends` gain what they lack. */
     LUMAT_MERGE_SETTINGS,
-    LUMAT_MERGE_LINES, /* As in override.txt: the lines that it lacks go at the end. */
+    LUMAT_MERGE_LINES, /* As in override.txt: the lines that it lacks go first, so that its own win.
+                        */
     LUMAT_MERGE_KEEP   /* As for init.lua: a file that is there stays as it is. */
 } lumat_merge;
 

@@ -1,8 +1,48 @@
 #include "base/json.h"
 
+#include <errno.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { DEFAULT_JSON_BYTES = 256 << 20, LEAST_TREE_BYTES = 16 << 20, USUAL_GROWTH = 48 };
+
+/* About what json-c allocates for a text. Even an empty object has a table of 16 entries. */
+static uint64_t tree_bytes(const char *text, size_t size)
+{
+    uint64_t bytes = size;
+    for (size_t i = 0; i < size; i++) {
+        if (text[i] == '"')
+            for (i++; i < size && text[i] != '"'; i++)
+                i += text[i] == '\\';
+        else if (text[i] == '{')
+            bytes += 720;
+        else if (text[i] == '[')
+            bytes += 160;
+        else if (text[i] == ',' || text[i] == ':')
+            bytes += 64;
+    }
+    return bytes;
+}
+
+/* Ordinary JSON may take four times the limit; a text of little but brackets, only the limit. */
+static lumat_status check_limit(const char *text, size_t size, uint64_t max_bytes,
+                                lumat_error *error)
+{
+    if (size > MIN(max_bytes, INT_MAX - 1))
+        return FAIL(error, LUMAT_OVER_LIMIT, "the JSON is over the size limit of %" PRIu64 " bytes",
+                    MIN(max_bytes, INT_MAX - 1));
+    uint64_t least = CLAMP(max_bytes, LEAST_TREE_BYTES, UINT64_MAX / 4);
+    uint64_t allowed = CLAMP((uint64_t)size * USUAL_GROWTH, least, 4 * least);
+    uint64_t needed = tree_bytes(text, size);
+    if (needed > allowed)
+        return FAIL(error, LUMAT_OVER_LIMIT,
+                    "the JSON has so many values that they would take %" PRIu64
+                    " MB of memory, and the JSON size limit allows %" PRIu64 " MB",
+                    needed >> 20, allowed >> 20);
+    return LUMAT_OK;
+}
 
 /* Sets *stop to where it failed. A top-level null counts as no document. */
 static enum json_tokener_error parse_once(json_tokener *parser, const char *text, size_t size,
@@ -11,6 +51,11 @@ static enum json_tokener_error parse_once(json_tokener *parser, const char *text
     *out = json_tokener_parse_ex(parser, text, (int)size);
     enum json_tokener_error fault = json_tokener_get_error(parser);
     *stop = json_tokener_get_parse_end(parser);
+    if (fault == json_tokener_continue) {
+        /* A last line that is a comment needs its end. */
+        *out = json_tokener_parse_ex(parser, "\n", 1);
+        fault = *out ? json_tokener_success : json_tokener_continue;
+    }
     if (fault == json_tokener_continue)
         return json_tokener_error_parse_eof;
     if (fault == json_tokener_success && (*stop < size || !*out)) {
@@ -24,10 +69,18 @@ static enum json_tokener_error parse_once(json_tokener *parser, const char *text
 lumat_status lumat_json_parse(const void *data, size_t size, int max_depth, json_object **out,
                               bool *lenient, lumat_error *error)
 {
+    return lumat_json_parse_within(data, size, max_depth, DEFAULT_JSON_BYTES, out, lenient, error);
+}
+
+lumat_status lumat_json_parse_within(const void *data, size_t size, int max_depth,
+                                     uint64_t max_bytes, json_object **out, bool *lenient,
+                                     lumat_error *error)
+{
     const char *text = data;
     *out = NULL;
-    if (size >= INT_MAX)
-        return FAIL(error, LUMAT_OVER_LIMIT, "the JSON is over the limit of 2 GiB");
+    lumat_status status = check_limit(text, size, max_bytes, error);
+    if (status != LUMAT_OK)
+        return status;
     if (size >= 2 && (memcmp(text, "\xFF\xFE", 2) == 0 || memcmp(text, "\xFE\xFF", 2) == 0))
         return FAIL(error, LUMAT_BAD_INPUT, "the JSON is UTF-16; save it as UTF-8");
     if (size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0) {
@@ -39,17 +92,22 @@ lumat_status lumat_json_parse(const void *data, size_t size, int max_depth, json
         return OUT_OF_MEMORY(error);
     size_t stop = 0;
     json_tokener_set_flags(parser, JSON_TOKENER_STRICT);
+    /* json-c has no code for a failed allocation. */
+    errno = 0;
     enum json_tokener_error fault = parse_once(parser, text, size, out, &stop);
     if (lenient)
         *lenient = fault != json_tokener_success;
-    if (fault != json_tokener_success) {
+    if (fault != json_tokener_success && errno != ENOMEM) {
         json_tokener_reset(parser);
         json_tokener_set_flags(parser, 0);
         fault = parse_once(parser, text, size, out, &stop);
     }
+    bool starved = errno == ENOMEM;
     json_tokener_free(parser);
     if (fault == json_tokener_success)
         return LUMAT_OK;
+    if (starved)
+        return OUT_OF_MEMORY(error);
     if (fault == json_tokener_error_depth)
         return FAIL(error, LUMAT_OVER_LIMIT, "the JSON is over the depth limit of %d", max_depth);
     size_t line = 1;

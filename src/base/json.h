@@ -18,6 +18,11 @@ enum {
 lumat_status lumat_json_parse(const void *data, size_t size, int max_depth, json_object **out,
                               bool *lenient, lumat_error *error);
 
+/* The same under a limit on the text's size, which also bounds the memory that its tree takes. */
+lumat_status lumat_json_parse_within(const void *data, size_t size, int max_depth,
+                                     uint64_t max_bytes, json_object **out, bool *lenient,
+                                     lumat_error *error);
+
 /* A JSON string from anyone's bytes: whatever is not UTF-8 becomes U+FFFD. */
 json_object *lumat_json_bytes(const char *text, size_t length);
 /* The same for a C string. NULL gives JSON's null. */

@@ -5,6 +5,7 @@
 
 #include "base/json.h"
 
+#include <lumat/sink.h>
 #include <stdio.h>
 
 enum { EXIT_OK = 0, EXIT_BAD_INPUT = 1, EXIT_USAGE = 2 };
@@ -40,7 +41,8 @@ enum {
     CLI_TINT = 16,
     CLI_PNG_LEVEL = 32,
     CLI_JOBS = 64,
-    CLI_JSON = 128
+    CLI_JSON = 128,
+    CLI_FORCE = 256 /* Every command that has -o gets it. */
 };
 
 typedef struct cli_command {
@@ -55,6 +57,8 @@ typedef struct cli_command {
 
 extern const cli_command *const cli_commands[]; /* Ends with NULL. */
 
+#define CLI_UNSET UINT64_MAX
+
 /* The values of the common options. */
 typedef struct cli_settings {
     const cli_command *command;
@@ -63,7 +67,7 @@ typedef struct cli_settings {
     uint64_t cache_bytes, max_work, max_memory, max_length, max_depth, max_parts;
     uint64_t max_file_bytes, max_zip_entries;
     const char *list;
-    bool all, lenient, json, quiet, help;
+    bool all, lenient, json, quiet, force, help;
     lumat_colour tint;
     uint64_t png_level, jobs;
 } cli_settings;
@@ -105,14 +109,25 @@ extern const lumat_reporter cli_reporter;
 const char *cli_severity_name(lumat_severity severity);
 /* Draws a bar on a terminal, and removes it when done == total. */
 void cli_progress(size_t done, size_t total);
+/* The text as one word of a shell command, for a hint. It lasts until the process ends. */
+const char *cli_quoted(const char *text);
 /* For allocations that a command cannot go on without: exits if `memory` is NULL. */
 void *cli_need(void *memory);
 
-/* current_folder.c */
+/* output.c */
 
-/* Adds the current folder as a pack. An output folder inside it is a tier below it, or with --all
- * no source, unless it holds companions of albedos that lie elsewhere. */
-bool cli_add_current_folder(lumat_sources *sources, lumat_error *error);
+/* The value of -o, or NULL. */
+const char *cli_output_path(void);
+/* Tells the sources where earlier runs of this command wrote. */
+void cli_expect_output(lumat_sources *sources, bool is_current_folder);
+/* Opens a folder or zip; or, if `name` is given, the folder of one file, whose name that gets.
+ * Returns an exit code. */
+int cli_open_sink(const char *path, const char **name, lumat_sink **out);
+/* Keeps an input safe that no job sees as a file, such as a scan. `path` may be NULL. */
+void cli_guard_file(lumat_sink *sink, const char *path);
+/* Finishes and closes a sink, which may be NULL, and says what it replaced. Returns `code`, or a
+ * failure of its own. */
+int cli_close_sink(lumat_sink *sink, int code);
 
 /* parallel.c */
 
@@ -157,6 +172,8 @@ typedef struct cli_session {
     bool is_current_folder; /* No source was named. */
 } cli_session;
 
+/* Sets the cache's size, unless --cache or an earlier call has. 0 is off. */
+void cli_default_cache(uint64_t bytes);
 /* The common options as a context's, with these sources attached. */
 lumat_options cli_context_options(lumat_sources *sources);
 /* Opens the sources that the options name, or the current folder. Returns an exit code. */

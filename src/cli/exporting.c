@@ -37,8 +37,7 @@ int cli_check_export_settings(const cli_export_settings *settings)
 
 int cli_open_export_session(cli_session *session)
 {
-    if (cli.cache_bytes == LUMAT_DEFAULT_CACHE_BYTES)
-        cli.cache_bytes = cli.all ? 0 : EXPORT_CACHE_BYTES;
+    cli_default_cache(cli.all ? 0 : EXPORT_CACHE_BYTES);
     return cli_open_session(session, cli.all);
 }
 

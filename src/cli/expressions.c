@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 
 #include "os/files.h"
+#include "store/sources.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -65,6 +66,11 @@ static int list_albedos(lumat_sources *sources, cli_expressions *out)
     lumat_names albedos;
     lumat_sources_albedos(sources, &albedos);
     out->storage = cli_need(albedos.names);
+    const char *earlier = lumat_earlier_image(sources);
+    if (earlier)
+        cli_summary("note: --all leaves out the images in %.*s that lumat wrote earlier",
+                    strchr(earlier, '/') ? (int)(strrchr(earlier, '/') - earlier) : 1,
+                    strchr(earlier, '/') ? earlier : ".");
     for (size_t i = 0; i < albedos.count; i++)
         cli_add_expression(out, albedos.names[i], albedos.names[i], i + 1);
     return albedos.count ? EXIT_OK : cli_error("the sources hold no textures");

@@ -3,6 +3,9 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
+
+enum { MOST_OPEN_FILES = 65536 };
 
 static const cli_command *find_command(const char *name)
 {
@@ -56,6 +59,13 @@ int main(int count, char **arguments)
 {
     /* A file size limit should fail the write, with a message, and not kill the process. */
     (void)signal(SIGXFSZ, SIG_IGN);
+    /* Files that wait for their batch have no names, and so leave no litter, while each can keep
+     * a descriptor. */
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
+        files.rlim_cur = MAX(files.rlim_cur, MIN(files.rlim_max, MOST_OPEN_FILES));
+        (void)setrlimit(RLIMIT_NOFILE, &files);
+    }
     int code = run(count, arguments);
     if (fflush(stdout) != 0 || ferror(stdout))
         return cli_error("cannot write to standard output");

@@ -141,6 +141,17 @@ void *cli_need(void *memory)
     return memory;
 }
 
+const char *cli_quoted(const char *text)
+{
+    static cli_paths kept;
+    char *word = cli_need(lumat_shell_word(text));
+    pthread_mutex_lock(&screen_lock);
+    cli_need(GROW(kept.items, kept.count, kept.capacity) ? word : NULL);
+    kept.items[kept.count++] = word;
+    pthread_mutex_unlock(&screen_lock);
+    return word;
+}
+
 const char *cli_severity_name(lumat_severity severity)
 {
     static const char *const names[] = {"note", "warning", "error"};

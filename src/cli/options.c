@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-cli_settings cli = {.cache_bytes = LUMAT_DEFAULT_CACHE_BYTES,
+cli_settings cli = {.cache_bytes = CLI_UNSET,
                     .tint = {255, 255, 255, 255},
                     .png_level = LUMAT_DEFAULT_PNG_LEVEL};
 
@@ -68,6 +68,8 @@ static const struct {
     {CLI_SOURCES | CLI_FILE_LIMITS,
      {"max-zip-entries", "N", "limit on the entries of a zip (default 200000)",
       LIMIT(max_zip_entries, INT64_MAX)}},
+    {CLI_FORCE,
+     {"force", NULL, "allow the output to replace an original in a source", .flag = &cli.force}},
     {0, {"quiet", NULL, "print only warnings and errors", 'q', .flag = &cli.quiet}},
     {0, {"help", NULL, "show this help", 'h', .flag = &cli.help}},
 };
@@ -75,10 +77,13 @@ static const struct {
 size_t cli_options_of(const cli_command *command, const cli_option *options[CLI_MOST_OPTIONS])
 {
     size_t count = 0;
-    for (const cli_option *own = command->options; own && own->name; own++)
+    unsigned common = command->common;
+    for (const cli_option *own = command->options; own && own->name; own++) {
         options[count++] = own;
+        common |= own->letter == 'o' ? CLI_FORCE : 0;
+    }
     for (size_t i = 0; i < COUNT_OF(common_options); i++)
-        if (!common_options[i].wanted_by || (common_options[i].wanted_by & command->common))
+        if (!common_options[i].wanted_by || (common_options[i].wanted_by & common))
             options[count++] = &common_options[i].option;
     return count;
 }

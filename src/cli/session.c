@@ -5,13 +5,19 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* Past this many for one expression, more would only bury the first. */
 enum { MOST_SHOWN = 20 };
 
+void cli_default_cache(uint64_t bytes)
+{
+    if (cli.cache_bytes == CLI_UNSET)
+        cli.cache_bytes = bytes;
+}
+
 lumat_options cli_context_options(lumat_sources *sources)
 {
+    cli_default_cache(LUMAT_DEFAULT_CACHE_BYTES);
     lumat_options options = {.struct_size = sizeof options,
                              .cache_bytes = cli.cache_bytes ? cli.cache_bytes : LUMAT_NO_CACHE,
                              .max_work = cli.max_work,
@@ -41,12 +47,15 @@ int cli_open_session(cli_session *session, bool white_orphans)
                                            .prefer_server = cli.prefer_server,
                                            .white_orphans = white_orphans,
                                            .max_zip_entries = cli.max_zip_entries,
-                                           .max_file_bytes = cli.max_file_bytes};
+                                           .max_file_bytes = cli.max_file_bytes,
+                                           .max_memory = cli.max_memory};
     lumat_sources_create(&choices, &session->sources);
     cli_need(session->sources);
     session->is_current_folder = !cli.packs.count && !cli.media.count && !cli.bases.count;
     lumat_error error;
-    if ((session->is_current_folder && !cli_add_current_folder(session->sources, &error)) ||
+    cli_expect_output(session->sources, session->is_current_folder);
+    if ((session->is_current_folder &&
+         lumat_sources_add(session->sources, LUMAT_PACK, ".", &error) != LUMAT_OK) ||
         !add_sources(session->sources, LUMAT_PACK, &cli.packs, &error) ||
         !add_sources(session->sources, LUMAT_MEDIA, &cli.media, &error) ||
         !add_sources(session->sources, LUMAT_BASE, &cli.bases, &error)) {
@@ -107,31 +116,22 @@ static void collect(cli_findings *findings, const lumat_diagnostic *d, bool with
 static const char *why_passed_over(const lumat_sources *sources, const char *name,
                                    lumat_error *room)
 {
-    lumat_source_kind kind;
-    const lumat_tree *tree;
-    for (size_t i = 0; (tree = lumat_sources_tree(sources, i, &kind)); i++)
-        for (size_t j = 0; j < lumat_tree_count(tree); j++) {
-            if (strcmp(lumat_tree_at(tree, j)->name, name) != 0)
-                continue;
-            if (!name[lumat_stem_length(name)])
-                return "Luanti finds only files that end in .png, .jpg or .tga, in lower case";
-            if (kind == LUMAT_MEDIA)
-                return "a server would not send it, for its name, its size or its folder";
-        }
-    struct stat facts;
+    const char *why = lumat_sources_why_missing(sources, name);
+    if (why)
+        return why;
+    file_kind kind = lumat_file_facts(name).kind;
     const char *slash = strrchr(name, '/');
-    bool exists = stat(name, &facts) == 0;
-    if (exists && (S_ISDIR(facts.st_mode) || lumat_ends_with(name, ".zip"))) {
-        lumat_set_error(room, "to take a whole pack, give --all --pack '%s'", name);
+    if (kind == FILE_FOLDER || (kind != FILE_ABSENT && lumat_ends_with(name, ".zip"))) {
+        lumat_set_error(room, "to take a whole pack, give --all --pack %s", cli_quoted(name));
         return room->message;
     }
-    if (exists && slash) {
-        lumat_set_error(room, "textures have names, not paths; give '%s' --pack '%.*s'", slash + 1,
-                        (int)MAX(slash - name, 1), name);
+    if (kind != FILE_ABSENT && slash) {
+        char *folder = cli_need(strndup(name, (size_t)MAX(slash - name, 1)));
+        lumat_set_error(room, "textures have names, not paths; give %s --pack %s",
+                        cli_quoted(slash + 1), cli_quoted(folder));
+        free(folder);
         return room->message;
     }
-    if (strchr(name, '['))
-        return "a modifier needs a ^ before its [";
     return strchr(name, ':')
                ? "if that is a node, bake, export and preview take it with --game FILE --nodes"
                : NULL;

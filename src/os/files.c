@@ -1,16 +1,18 @@
 #include "os/files.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static lumat_status io_failed(lumat_error *error, const char *action, const char *path)
+lumat_status lumat_io_failed(lumat_error *error, const char *action, const char *path)
 {
+    if (errno == ENOMEM)
+        return OUT_OF_MEMORY(error);
     return FAIL(error, LUMAT_IO_FAILED, "cannot %s %s: %s", action, path, strerror(errno));
 }
 
@@ -43,7 +45,7 @@ lumat_status lumat_read_descriptor(int descriptor, const char *name, uint64_t ma
         if (got > 0)
             bytes.size += (size_t)got;
         else if (got < 0 && errno != EINTR)
-            status = io_failed(error, "read", name);
+            status = lumat_io_failed(error, "read", name);
     }
     if (status != LUMAT_OK) {
         free(bytes.data);
@@ -60,7 +62,7 @@ lumat_status lumat_read_file(const char *path, uint64_t max_bytes, lumat_bytes *
     *out = (lumat_bytes){0};
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
-        return io_failed(error, "read", path);
+        return lumat_io_failed(error, "read", path);
     lumat_status status = lumat_read_descriptor(
         descriptor, path, max_bytes ? max_bytes : LUMAT_DEFAULT_MAX_FILE_BYTES, out, error);
     close(descriptor);
@@ -81,7 +83,7 @@ lumat_status lumat_make_folders(const char *path, lumat_error *error)
             int cause = errno == EEXIST ? ENOTDIR : errno;
             if (!lumat_is_folder(partial)) {
                 errno = cause;
-                status = io_failed(error, "create the folder", partial);
+                status = lumat_io_failed(error, "create the folder", partial);
             }
         }
         partial[i + 1] = path[i + 1];
@@ -90,186 +92,99 @@ lumat_status lumat_make_folders(const char *path, lumat_error *error)
     return status;
 }
 
+static file_facts facts_of(const struct stat *found)
+{
+    file_kind kind = S_ISDIR(found->st_mode) ? FILE_FOLDER : FILE_OTHER;
+    return (file_facts){S_ISREG(found->st_mode) ? FILE_ORDINARY : kind,
+                        {(uint64_t)found->st_dev, (uint64_t)found->st_ino},
+                        (uint64_t)found->st_size,
+                        false};
+}
+
+file_facts lumat_file_facts(const char *path)
+{
+    struct stat found;
+    return path && stat(path, &found) == 0 ? facts_of(&found) : (file_facts){FILE_ABSENT};
+}
+
 bool lumat_is_folder(const char *path)
 {
-    struct stat facts;
-    return path && stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
+    return lumat_file_facts(path).kind == FILE_FOLDER;
 }
 
 bool lumat_same_file(const char *a, const char *b)
 {
-    struct stat first;
-    struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+    file_facts first = lumat_file_facts(a);
+    return first.kind != FILE_ABSENT && same_identity(first.identity, lumat_file_facts(b).identity);
 }
 
-struct lumat_output {
-    int descriptor;
-    bool named; /* The file is at `temporary`. Until then not even a crash can leave it behind. */
-    char *path, *folder, *temporary;
-};
-
-static int open_temporary(lumat_output *output)
+/* False on a failure. A link that leads nowhere, or a file that has just gone, is absent. */
+static bool look_at(DIR *listing, const char *name, file_facts *out)
 {
-#ifdef O_TMPFILE
-    /* Naming the file later goes through /proc. */
-    if (access("/proc/self/fd", X_OK) == 0) {
-        int unnamed = open(output->folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
-        if (unnamed >= 0)
-            return unnamed;
-    }
-#endif
-    unlink(output->temporary);
-    int descriptor = open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    output->named = descriptor >= 0;
-    return descriptor;
+    struct stat found;
+    bool exists = fstatat(dirfd(listing), name, &found, AT_SYMLINK_NOFOLLOW) == 0;
+    bool is_link = exists && S_ISLNK(found.st_mode);
+    exists = is_link ? fstatat(dirfd(listing), name, &found, 0) == 0 : exists;
+    *out = exists ? facts_of(&found) : (file_facts){FILE_ABSENT};
+    out->is_link = is_link;
+    return exists || errno == ENOENT || errno == ELOOP || errno == ENOTDIR;
 }
 
-static lumat_status start_output(lumat_output *output, const char *path, lumat_error *error)
-{
-    const char *slash = strrchr(path, '/');
-    output->path = strdup(path);
-    output->folder = slash ? strndup(path, (size_t)(slash - path) + 1) : strdup("./");
-    if (!output->path || !output->folder)
-        return OUT_OF_MEMORY(error);
-    /* No two live outputs share both a process and an address. */
-    output->temporary =
-        lumat_printed("%s.lumat-%ld-%p.tmp", output->folder, (long)getpid(), (void *)output);
-    if (!output->temporary)
-        return OUT_OF_MEMORY(error);
-
-    struct stat facts;
-    if (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode))
-        return FAIL(error, LUMAT_IO_FAILED, "cannot write %s: it is %s", path,
-                    S_ISDIR(facts.st_mode) ? "a folder" : "not an ordinary file");
-    output->descriptor = open_temporary(output);
-    if (output->descriptor < 0 && errno == ENOENT) {
-        lumat_status status = lumat_make_folders(output->folder, error);
-        if (status != LUMAT_OK)
-            return status;
-        output->descriptor = open_temporary(output);
-    }
-    return output->descriptor < 0 ? io_failed(error, "write", path) : LUMAT_OK;
-}
-
-lumat_status lumat_output_open(const char *path, lumat_output **out, lumat_error *error)
-{
-    *out = calloc(1, sizeof **out);
-    if (!*out)
-        return OUT_OF_MEMORY(error);
-    (*out)->descriptor = -1;
-    lumat_status status = start_output(*out, path, error);
-    if (status != LUMAT_OK) {
-        lumat_output_discard(*out);
-        *out = NULL;
-    }
-    return status;
-}
-
-lumat_status lumat_output_write(lumat_output *output, const void *data, size_t size,
+lumat_status lumat_visit_folder(const char *path, folder_visitor *visit, void *user,
                                 lumat_error *error)
 {
-    for (size_t done = 0; done < size;) {
-        ssize_t put = write(output->descriptor, (const uint8_t *)data + done, size - done);
-        if (put < 0 && errno != EINTR)
-            return io_failed(error, "write", output->path);
-        done += (size_t)MAX(put, 0);
-    }
-    return LUMAT_OK;
-}
-
-static bool put_in_place(lumat_output *output)
-{
-    if (!output->named) {
-        char self[32];
-        (void)snprintf(self, sizeof self, "/proc/self/fd/%d", output->descriptor);
-        if (linkat(AT_FDCWD, self, AT_FDCWD, output->path, AT_SYMLINK_FOLLOW) == 0)
-            return true;
-        /* A link cannot replace a file, so it takes a rename. */
-        if (errno != EEXIST)
-            return false;
-        unlink(output->temporary);
-        if (linkat(AT_FDCWD, self, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) != 0)
-            return false;
-        output->named = true;
-    }
-    /* A network file system may report a failed write only now. */
-    int closed = close(output->descriptor);
-    output->descriptor = -1;
-    output->named = closed != 0 || rename(output->temporary, output->path) != 0;
-    return !output->named;
-}
-
-lumat_status lumat_output_commit(lumat_output *output, lumat_error *error)
-{
-    lumat_status status = put_in_place(output) ? LUMAT_OK : io_failed(error, "write", output->path);
-    lumat_output_discard(output);
-    return status;
-}
-
-void lumat_output_discard(lumat_output *output)
-{
-    if (!output)
-        return;
-    if (output->descriptor >= 0)
-        close(output->descriptor);
-    if (output->named)
-        unlink(output->temporary);
-    free(output->path);
-    free(output->folder);
-    free(output->temporary);
-    free(output);
-}
-
-static lumat_status stage(const char *path, const void *data, size_t size, lumat_output **out,
-                          lumat_error *error)
-{
-    lumat_status status = lumat_output_open(path, out, error);
-    return status == LUMAT_OK ? lumat_output_write(*out, data, size, error) : status;
-}
-
-static lumat_status commit_if(lumat_status status, lumat_output *output, lumat_error *error)
-{
-    if (status == LUMAT_OK && output)
-        return lumat_output_commit(output, error);
-    lumat_output_discard(output);
-    return status;
-}
-
-lumat_status lumat_write_file(const char *path, const void *data, size_t size, lumat_error *error)
-{
-    lumat_output *output = NULL;
-    lumat_status status = stage(path, data, size, &output, error);
-    return commit_if(status, output, error);
-}
-
-const char *lumat_plane_suffix(lumat_plane plane)
-{
-    if (plane == LUMAT_ALBEDO)
-        return "";
-    return plane == LUMAT_NORMAL ? "_n" : "_s";
-}
-
-lumat_status lumat_write_planes(const char *stem, const lumat_image planes[LUMAT_PLANE_COUNT],
-                                int level, lumat_error *error)
-{
-    lumat_output *outputs[LUMAT_PLANE_COUNT] = {NULL};
+    DIR *listing = opendir(path);
+    if (!listing)
+        return lumat_io_failed(error, "read the folder", path);
     lumat_status status = LUMAT_OK;
-    for (int i = 0; i < LUMAT_PLANE_COUNT && status == LUMAT_OK; i++) {
-        if (!planes[i].rgba)
-            continue;
-        lumat_bytes png = {0};
-        char *path = lumat_printed("%s%s.png", stem, lumat_plane_suffix((lumat_plane)i));
-        status = path ? lumat_encode_png(planes[i], level, &png) : LUMAT_NO_MEMORY;
-        if (status == LUMAT_OK)
-            status = stage(path, png.data, png.size, &outputs[i], error);
-        else
-            lumat_set_error(error, "cannot encode %s: %s", stem, lumat_status_text(status));
-        free(png.data);
-        free(path);
+    while (status == LUMAT_OK) {
+        errno = 0;
+        const struct dirent *item = readdir(listing);
+        file_facts facts;
+        if (!item && !errno)
+            break;
+        if (!item || !look_at(listing, item->d_name, &facts))
+            status = lumat_io_failed(error, "read the folder", path);
+        else if (facts.kind != FILE_ABSENT && lumat_stays_inside(item->d_name))
+            status = visit(user, item->d_name, &facts);
     }
-    for (int i = 0; i < LUMAT_PLANE_COUNT; i++)
-        status = commit_if(status, outputs[i], error);
+    closedir(listing);
     return status;
+}
+
+/* Cuts the last part off an absolute path. False at the root. */
+static bool go_up(char *path)
+{
+    char *slash = strrchr(path, '/');
+    bool has_parent = path[1] != '\0';
+    slash[slash == path] = '\0';
+    return has_parent;
+}
+
+char *lumat_real_path(const char *path)
+{
+    char *known = realpath(path[0] == '/' ? "/" : ".", NULL);
+    for (size_t length; known && *path; path += length + (path[length] == '/')) {
+        length = strcspn(path, "/");
+        if (length == 2 && memcmp(path, "..", 2) == 0) {
+            go_up(known);
+        } else if (length > 1 || (length == 1 && path[0] != '.')) {
+            char *joined = lumat_printed("%s/%.*s", known[1] ? known : "", (int)length, path);
+            char *real = joined ? realpath(joined, NULL) : NULL;
+            free(known);
+            known = real ? real : joined;
+            free(real ? joined : NULL);
+        }
+    }
+    return known;
+}
+
+bool lumat_is_within(const char *path, const char *folder)
+{
+    char *real = lumat_real_path(path);
+    bool inside = false;
+    for (bool more = real != NULL; more && !inside; more = go_up(real))
+        inside = lumat_same_file(real, folder);
+    free(real);
+    return inside;
 }

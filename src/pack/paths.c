@@ -5,36 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-char *lumat_folded(const char *text, size_t length)
-{
-    char *copy = strndup(text, length);
-    for (char *c = copy; c && *c; c++)
-        *c = ascii_lower(*c);
-    return copy;
-}
-
-bool lumat_starts_folded(const char *text, const char *lower)
-{
-    for (; *lower && ascii_lower(*text) == *lower; lower++)
-        text++;
-    return !*lower;
-}
-
-bool lumat_ends_folded(const char *text, size_t length, const char *lower)
-{
-    return length >= strlen(lower) && lumat_starts_folded(text + length - strlen(lower), lower);
-}
-
-size_t lumat_image_extension(const char *name)
-{
-    static const char *const extensions[] = {".png", ".jpg", ".jpeg", ".tga"};
-    size_t length = strlen(name);
-    for (size_t i = 0; i < COUNT_OF(extensions); i++)
-        if (lumat_ends_folded(name, length, extensions[i]))
-            return strlen(extensions[i]);
-    return 0;
-}
-
 static bool is_other_archive(const char *name)
 {
     return lumat_ends_folded(name, strlen(name), ".rar") ||
@@ -82,59 +52,12 @@ bool lumat_is_hidden(const lumat_tree_entry *entry)
     return entry->name[0] == '.';
 }
 
-bool lumat_is_menu_picture(const lumat_tree_entry *entry)
-{
-    if (strstr(entry->path, "textures/"))
-        return false;
-    return strcmp(entry->name, "pack.png") == 0 || strcmp(entry->name, "pack_icon.png") == 0 ||
-           lumat_starts_folded(entry->name, "screenshot") ||
-           lumat_starts_folded(entry->path, "menu/");
-}
-
 const char *lumat_from_assets(const char *path)
 {
     if (strncmp(path, "assets/", strlen("assets/")) == 0)
         return path;
     const char *inner = strstr(path, "/assets/");
     return inner ? inner + 1 : NULL;
-}
-
-/* Cuts the last part off an absolute path. False at the root. */
-static bool go_up(char *path)
-{
-    char *slash = strrchr(path, '/');
-    bool has_parent = path[1] != '\0';
-    slash[slash == path] = '\0';
-    return has_parent;
-}
-
-/* realpath(), for a path whose folders may be yet to be made. */
-static char *future_path(const char *path)
-{
-    char *known = realpath(path[0] == '/' ? "/" : ".", NULL);
-    for (size_t length; known && *path; path += length + (path[length] == '/')) {
-        length = strcspn(path, "/");
-        if (length == 2 && memcmp(path, "..", 2) == 0) {
-            go_up(known);
-        } else if (length > 1 || (length == 1 && path[0] != '.')) {
-            char *joined = lumat_printed("%s/%.*s", known, (int)length, path);
-            char *real = joined ? realpath(joined, NULL) : NULL;
-            free(known);
-            known = real ? real : joined;
-            free(real ? joined : NULL);
-        }
-    }
-    return known;
-}
-
-bool lumat_is_within(const char *path, const char *folder)
-{
-    char *real = future_path(path);
-    bool inside = false;
-    for (bool more = real != NULL; more && !inside; more = go_up(real))
-        inside = lumat_same_file(real, folder);
-    free(real);
-    return inside;
 }
 
 lumat_status lumat_require_outside(const lumat_tree *tree, const char *folder, lumat_error *error)

@@ -2,17 +2,11 @@
 #ifndef LUMAT_PACK_PATHS_H
 #define LUMAT_PACK_PATHS_H
 
-#include "base/support.h"
+#include "os/files.h"
+#include "store/names.h"
 
 #define TEXTURE_SET_ENDING ".texture_set.json"
 
-/* A new string with A-Z in lower case, or NULL. */
-char *lumat_folded(const char *text, size_t length);
-/* `lower` is in lower case; the text may be in any. */
-bool lumat_starts_folded(const char *text, const char *lower);
-bool lumat_ends_folded(const char *text, size_t length, const char *lower);
-/* The length of a final .png, .jpg, .jpeg or .tga in any case, or 0. */
-size_t lumat_image_extension(const char *name);
 /* A zip, or a pack in another such wrapping. */
 bool lumat_is_archive(const char *name);
 /* lumat_tree_open(), which also says what to do with a file that is no pack. */
@@ -22,12 +16,8 @@ lumat_status lumat_open_pack(const char *path, const lumat_tree_options *limits,
 const char *lumat_why_no_images(const lumat_tree *tree);
 /* In a folder that Luanti passes over, or named as a resource fork or working file is. */
 bool lumat_is_hidden(const lumat_tree_entry *entry);
-/* An icon or screenshot for a menu, which is no texture. */
-bool lumat_is_menu_picture(const lumat_tree_entry *entry);
 /* The part of a path from its folder "assets" on, as in a Minecraft pack; or NULL. */
 const char *lumat_from_assets(const char *path);
-/* Whether `path`, which need not exist, is the folder or inside it. */
-bool lumat_is_within(const char *path, const char *folder);
 /* Fails if `folder`, which need not exist, is the tree's root or inside it. */
 lumat_status lumat_require_outside(const lumat_tree *tree, const char *folder, lumat_error *error);
 

@@ -114,7 +114,7 @@ static lumat_role find_role(const lumat_sources *sources, const char *file_name,
         return LUMAT_ROLE_ALBEDO;
     located normal = find_relative(&s, "_n");
     if (normal.tree && normal.entry != last->entry)
-        *last = (judged){normal.entry, lumat_may_hold_normals(normal, 0)};
+        *last = (judged){normal.entry, lumat_may_hold_normals(normal, sources->options.max_memory)};
     return !normal.tree || last->holds_normals ? LUMAT_ROLE_ORPHAN : LUMAT_ROLE_ALBEDO;
 }
 
@@ -155,10 +155,14 @@ lumat_status lumat_sources_albedos(lumat_sources *sources, lumat_names *out)
     judged last = {0};
     for (size_t i = 0; i < sources->tier_count; i++)
         for (size_t j = 0; j < sources->tiers[i].count; j++) {
-            const lumat_tree_entry *entry = sources->tiers[i].files[j].entry;
-            const char *name = entry->name;
+            const tier *t = &sources->tiers[i];
+            located file = lumat_tier_find(t, t->names[j].winner.entry->name, LUMAT_ALBEDO);
+            if (t->is_earlier_output || !file.tree)
+                continue;
+            const char *name = file.entry->name;
             /* A dot starts the name of a resource fork, or of an editor's working file. */
-            if (name[0] == '.' || lumat_sources_find(sources, name, LUMAT_ALBEDO).entry != entry)
+            if (name[0] == '.' ||
+                lumat_sources_find(sources, name, LUMAT_ALBEDO).entry != file.entry)
                 continue;
             lumat_role role = find_role(sources, name, &last);
             if (role == LUMAT_ROLE_ALBEDO)

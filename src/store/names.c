@@ -97,3 +97,12 @@ void lumat_name_set_free(name_set *set)
     lumat_map_free(&set->taken);
     *set = (name_set){0};
 }
+
+bool lumat_is_menu_picture(const lumat_tree_entry *entry)
+{
+    if (strstr(entry->path, "textures/"))
+        return false;
+    return strcmp(entry->name, "pack.png") == 0 || strcmp(entry->name, "pack_icon.png") == 0 ||
+           lumat_starts_folded(entry->name, "screenshot") ||
+           lumat_starts_folded(entry->path, "menu/");
+}

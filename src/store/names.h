@@ -23,4 +23,7 @@ bool lumat_is_safe_name(const char *text);
 const char *lumat_claim_stem(name_set *set, const char *text, const char *fallback);
 void lumat_name_set_free(name_set *set);
 
+/* An icon or screenshot for a menu, which is no texture. */
+bool lumat_is_menu_picture(const lumat_tree_entry *entry);
+
 #endif

@@ -22,6 +22,7 @@ lumat_status lumat_sources_create(const lumat_sources_options *options, lumat_so
     if (!*out)
         return LUMAT_NO_MEMORY;
     (*out)->options = chosen;
+    mutex_init(&(*out)->sorting);
     return LUMAT_OK;
 }
 
@@ -30,11 +31,14 @@ void lumat_sources_destroy(lumat_sources *sources)
     if (!sources)
         return;
     for (size_t i = 0; i < sources->tier_count; i++) {
-        free(sources->tiers[i].files);
+        free(sources->tiers[i].names);
         lumat_map_free(&sources->tiers[i].by_name);
     }
     for (size_t i = 0; i < sources->tree_count; i++)
         lumat_tree_close(sources->trees[i].tree);
+    mutex_destroy(&sources->sorting);
+    free(sources->sorted);
+    free(sources->outputs);
     free(sources->trees);
     free(sources);
 }
@@ -44,18 +48,25 @@ static int rank_of(const lumat_sources *sources, lumat_source_kind kind)
     return kind == LUMAT_MEDIA && sources->options.prefer_server ? -1 : (int)kind;
 }
 
-static tier *tier_for(lumat_sources *sources, lumat_source_kind kind)
+static int rank_of_tier(const lumat_sources *sources, const tier *t)
+{
+    return rank_of(sources, t->kind) + (t->is_earlier_output ? LUMAT_BASE + 2 : 0);
+}
+
+static tier *tier_for(lumat_sources *sources, tier wanted)
 {
     size_t at = sources->tier_count;
-    while (at > 0 && rank_of(sources, sources->tiers[at - 1].kind) > rank_of(sources, kind))
+    int rank = rank_of_tier(sources, &wanted);
+    while (at > 0 && rank_of_tier(sources, &sources->tiers[at - 1]) > rank)
         at--;
-    if (at > 0 && kind != LUMAT_PACK && sources->tiers[at - 1].kind == kind)
+    if (at > 0 && wanted.kind != LUMAT_PACK &&
+        rank_of_tier(sources, &sources->tiers[at - 1]) == rank)
         return &sources->tiers[at - 1];
     if (sources->tier_count == MOST_TIERS)
         return NULL;
     tier *fresh = &sources->tiers[at];
     memmove(fresh + 1, fresh, (sources->tier_count++ - at) * sizeof *fresh);
-    *fresh = (tier){.kind = kind};
+    *fresh = wanted;
     return fresh;
 }
 
@@ -92,15 +103,15 @@ static bool is_sent_from_there(located file)
     return true;
 }
 
-static bool is_offered(const tier *t, located file)
+bool lumat_is_offered(lumat_source_kind kind, located file)
 {
     const lumat_tree_entry *entry = file.entry;
     if (entry->escapes || !entry->name[lumat_stem_length(entry->name)])
         return false;
-    if (t->kind == LUMAT_MEDIA)
+    if (kind == LUMAT_MEDIA)
         return lumat_is_media_name(entry->name) && entry->size > 0 &&
                entry->size <= LARGEST_MEDIA_FILE && is_sent_from_there(file);
-    return t->kind == LUMAT_PACK || entry->name == entry->path;
+    return kind == LUMAT_PACK || entry->name == entry->path;
 }
 
 static size_t key_length(const tier *t, const char *name)
@@ -112,28 +123,92 @@ bool lumat_is_shadowed_by(const tier *t, located file, located winner)
 {
     size_t length = key_length(t, winner.entry->name);
     return file.entry != winner.entry && key_length(t, file.entry->name) == length &&
-           memcmp(file.entry->name, winner.entry->name, length) == 0 && is_offered(t, file);
+           memcmp(file.entry->name, winner.entry->name, length) == 0 &&
+           lumat_is_offered(t->kind, file);
 }
 
-static bool index_tree(tier *t, lumat_tree *tree)
+lumat_status lumat_sources_expect_output(lumat_sources *sources, const char *path)
 {
-    for (size_t i = 0; i < lumat_tree_count(tree); i++) {
-        located file = {tree, lumat_tree_at(tree, i)};
-        if (!is_offered(t, file))
-            continue;
-        const char *name = file.entry->name;
-        size_t length = key_length(t, name);
-        size_t earlier = lumat_map_get(&t->by_name, name, length);
-        if (earlier >= t->count) {
-            if (!GROW(t->files, t->count, t->capacity) ||
-                !lumat_map_set(&t->by_name, name, length, t->count))
-                return false;
-            t->files[t->count++] = file;
-        } else if (outranks(file, t->files[earlier])) {
-            t->files[earlier] = file;
-        }
+    file_facts facts = lumat_file_facts(path);
+    if (facts.kind == FILE_ABSENT)
+        return LUMAT_OK;
+    if (!GROW(sources->outputs, sources->output_count, sources->output_capacity))
+        return LUMAT_NO_MEMORY;
+    sources->outputs[sources->output_count++] = facts.identity;
+    return LUMAT_OK;
+}
+
+static bool lies_in_output(const lumat_sources *sources, located at)
+{
+    const tree_file *file = (const tree_file *)at.entry;
+    for (size_t i = 0; i < sources->output_count; i++)
+        if (same_identity(sources->outputs[i], file->identity) ||
+            (same_identity(sources->outputs[i], file->folder) &&
+             !same_identity(at.tree->identity, file->folder)))
+            return true;
+    return false;
+}
+
+static void contend(located *place, located file)
+{
+    if (!place->tree || outranks(file, *place))
+        *place = file;
+}
+
+static bool index_file(tier *t, located file, bool in_output)
+{
+    const char *name = file.entry->name;
+    size_t length = key_length(t, name);
+    size_t index = lumat_map_get(&t->by_name, name, length);
+    if (index >= t->count) {
+        if (!GROW(t->names, t->count, t->capacity) ||
+            !lumat_map_set(&t->by_name, name, length, t->count))
+            return false;
+        index = t->count++;
+        t->names[index] = (tier_name){0};
     }
+    contend(&t->names[index].winner, file);
+    if (!in_output)
+        contend(&t->names[index].elsewhere, file);
     return true;
+}
+
+static lumat_status index_tree(lumat_sources *sources, tier wanted, lumat_error *error)
+{
+    tier *t = wanted.is_earlier_output ? NULL : tier_for(sources, wanted);
+    for (size_t i = 0; i < lumat_tree_count(wanted.tree); i++) {
+        located file = {wanted.tree, lumat_tree_at(wanted.tree, i)};
+        bool in_output = lies_in_output(sources, file);
+        if ((wanted.is_earlier_output && !in_output) || !lumat_is_offered(wanted.kind, file))
+            continue;
+        t = t ? t : tier_for(sources, wanted);
+        if (!t)
+            return FAIL(error, LUMAT_OVER_LIMIT, "over the limit of %d tiers of sources",
+                        MOST_TIERS);
+        if (!index_file(t, file, in_output))
+            return OUT_OF_MEMORY(error);
+    }
+    return LUMAT_OK;
+}
+
+lumat_status lumat_sources_add_tree(lumat_sources *sources, lumat_source_kind kind,
+                                    lumat_tree *tree, lumat_error *error)
+{
+    bool is_valid = sources && tree && (unsigned)kind <= LUMAT_BASE;
+    if (!is_valid || !GROW(sources->trees, sources->tree_count, sources->tree_capacity)) {
+        lumat_tree_close(tree);
+        return is_valid ? OUT_OF_MEMORY(error) : FAIL(error, LUMAT_BAD_ARGUMENT, "bad argument");
+    }
+    size_t at = sources->tree_count++;
+    for (; at > 0 && rank_of(sources, sources->trees[at - 1].kind) > rank_of(sources, kind); at--)
+        sources->trees[at] = sources->trees[at - 1];
+    sources->trees[at] = (source_tree){tree, kind};
+    free(sources->sorted);
+    sources->sorted = NULL;
+    lumat_status status = index_tree(sources, (tier){kind, .tree = tree}, error);
+    return status == LUMAT_OK && sources->output_count
+               ? index_tree(sources, (tier){kind, true, .tree = tree}, error)
+               : status;
 }
 
 lumat_status lumat_sources_add(lumat_sources *sources, lumat_source_kind kind, const char *path,
@@ -147,25 +222,12 @@ lumat_status lumat_sources_add_except(lumat_sources *sources, lumat_source_kind 
 {
     if (!sources || (unsigned)kind > LUMAT_BASE)
         return FAIL(error, LUMAT_BAD_ARGUMENT, "bad argument");
-    if (!GROW(sources->trees, sources->tree_count, sources->tree_capacity))
-        return OUT_OF_MEMORY(error);
     const lumat_tree_options options = {sizeof options, sources->options.max_zip_entries,
                                         sources->options.max_file_bytes, .skip_hidden = true,
                                         .skip_folder = folder};
     lumat_tree *tree = NULL;
     lumat_status status = lumat_tree_open(path, &options, &tree, error);
-    if (status != LUMAT_OK)
-        return status;
-    tier *t = tier_for(sources, kind);
-    if (!t) {
-        lumat_tree_close(tree);
-        return FAIL(error, LUMAT_OVER_LIMIT, "over the limit of %d tiers of sources", MOST_TIERS);
-    }
-    size_t at = sources->tree_count++;
-    for (; at > 0 && rank_of(sources, sources->trees[at - 1].kind) > rank_of(sources, kind); at--)
-        sources->trees[at] = sources->trees[at - 1];
-    sources->trees[at] = (source_tree){tree, kind};
-    return index_tree(t, tree) ? LUMAT_OK : OUT_OF_MEMORY(error);
+    return status == LUMAT_OK ? lumat_sources_add_tree(sources, kind, tree, error) : status;
 }
 
 lumat_tree *lumat_sources_tree(const lumat_sources *sources, size_t index, lumat_source_kind *kind)
@@ -177,13 +239,14 @@ lumat_tree *lumat_sources_tree(const lumat_sources *sources, size_t index, lumat
     return sources->trees[index].tree;
 }
 
-/* Luanti follows a path into a pack. So does this, but only to a file that was listed. */
+/* Luanti follows a path into a pack. So does this, but never out of it. */
 static located find_by_path(const tier *t, char *stem, size_t length)
 {
     static const char extensions[][5] = {".png", ".jpg", ".tga"};
-    for (size_t i = 0; i < COUNT_OF(extensions) && t->kind == LUMAT_PACK && t->count; i++) {
+    for (size_t i = 0; i < COUNT_OF(extensions) && t->kind == LUMAT_PACK && !t->is_earlier_output;
+         i++) {
         memcpy(stem + length, extensions[i], sizeof extensions[i]);
-        located file = {t->files[0].tree, lumat_tree_find(t->files[0].tree, stem)};
+        located file = {t->tree, lumat_tree_reach(t->tree, stem)};
         if (file.entry)
             return file;
     }
@@ -203,7 +266,22 @@ located lumat_tier_find(const tier *t, const char *name, lumat_plane plane)
     if (strchr(key, '/'))
         return find_by_path(t, key, length);
     size_t index = lumat_map_get(&t->by_name, key, length);
-    return index == NOT_IN_MAP ? (located){0} : t->files[index];
+    if (index == NOT_IN_MAP)
+        return (located){0};
+    /* Telling whose a file is takes a decode, so it waits until the name is wanted. */
+    const tier_name *found = &t->names[index];
+    bool is_own = found->winner.entry != found->elsewhere.entry &&
+                  lumat_tree_is_own(found->winner.tree, found->winner.entry);
+    return is_own == t->is_earlier_output ? found->winner : found->elsewhere;
+}
+
+const char *lumat_earlier_image(const lumat_sources *sources)
+{
+    for (const tier *t = sources->tiers; t < sources->tiers + sources->tier_count; t++)
+        for (size_t i = 0; i < t->count && t->is_earlier_output; i++)
+            if (lumat_tree_is_own(t->names[i].winner.tree, t->names[i].winner.entry))
+                return t->names[i].winner.entry->path;
+    return NULL;
 }
 
 located lumat_sources_find(const lumat_sources *sources, const char *name, lumat_plane plane)
@@ -223,31 +301,12 @@ void lumat_sources_survey(const lumat_sources *sources, const char *name, uint8_
                 has[i] |= (uint8_t)(1U << plane);
 }
 
-const char *lumat_sources_suggest(const lumat_sources *sources, const char *name)
-{
-    char with_extension[LONGEST_TEXTURE_NAME + sizeof ".png"];
-    (void)snprintf(with_extension, sizeof with_extension, "%s%s", name,
-                   strchr(name, '.') ? "" : ".png");
-    near_miss search = {.word = with_extension, .length = strlen(with_extension)};
-    const char *dot = strrchr(with_extension, '.');
-    size_t stem = dot ? (size_t)(dot - with_extension) : search.length;
-    for (size_t i = 0; i < sources->tier_count; i++)
-        for (size_t j = 0; j < sources->tiers[i].count; j++) {
-            const char *candidate = sources->tiers[i].files[j].entry->name;
-            if (strncmp(candidate, name, stem) == 0 && lumat_stem_length(candidate) == stem)
-                return candidate;
-            lumat_near_miss_offer(&search, candidate);
-        }
-    return search.best;
-}
-
 bool lumat_sources_hold_file(const lumat_sources *sources, const char *path, bool read_only)
 {
-    file_identity file;
-    if (!lumat_file_identity(path, &file))
-        return false;
-    for (size_t i = 0; i < sources->tree_count; i++)
-        if (lumat_tree_holds(sources->trees[i].tree, file, read_only))
+    file_facts facts = lumat_file_facts(path);
+    for (size_t i = 0; i < sources->tree_count && facts.kind != FILE_ABSENT; i++)
+        if (lumat_tree_holds(sources->trees[i].tree, facts.identity, NULL) >=
+            (read_only ? HELD_READ : HELD_UNREAD))
             return true;
     return false;
 }

@@ -1,7 +1,8 @@
 #ifndef LUMAT_STORE_SOURCES_H
 #define LUMAT_STORE_SOURCES_H
 
-#include "base/support.h"
+#include "core/lock.h"
+#include "os/files.h"
 
 enum { MOST_TIERS = 256, LONGEST_TEXTURE_NAME = 1024 };
 
@@ -10,11 +11,18 @@ typedef struct located {
     const lumat_tree_entry *entry;
 } located;
 
+typedef struct tier_name {
+    located winner;
+    located elsewhere; /* The winner among files that lie outside this run's output. */
+} tier_name;
+
 typedef struct tier {
     lumat_source_kind kind;
-    located *files; /* The one that wins each name. */
+    bool is_earlier_output; /* It has only lumat's own files, from where this run writes. */
+    tier_name *names;
     size_t count, capacity;
     index_map by_name; /* Server media goes by the exact name, and a pack by its stem. */
+    lumat_tree *tree;  /* Of a pack. */
 } tier;
 
 typedef struct source_tree {
@@ -28,7 +36,19 @@ struct lumat_sources {
     size_t tier_count;
     source_tree *trees;
     size_t tree_count, tree_capacity;
+    file_identity *outputs;
+    size_t output_count, output_capacity;
+    lumat_completer *complete;
+    void *complete_user;
+    mutex sorting;
+    struct known_name *sorted; /* Made for the first suggestion. */
+    size_t sorted_count;
 };
+
+/* Whether Luanti would take a texture from this file. */
+bool lumat_is_offered(lumat_source_kind kind, located file);
+/* The path of an image that ranks last as lumat's earlier output, or NULL if none does. */
+const char *lumat_earlier_image(const lumat_sources *sources);
 
 /* The file for one plane of a texture name. */
 located lumat_tier_find(const tier *t, const char *name, lumat_plane plane);

@@ -66,18 +66,23 @@ typedef struct choice {
     lumat_error error;
 } choice;
 
-/* As in Luanti, an albedo that does not decode gives way to the next tier's. */
+/* As in Luanti, an albedo that does not decode gives way to the next tier's, but a pack's never to
+ * the base pack's: a client looks there only for a file that its pack lacks. */
 static void choose_and_decode(const lumat_sources *sources, const char *name, choice *c,
                               lumat_request *request)
 {
     for (;;) {
         int failed = c->tiers[LUMAT_ALBEDO];
         located file = lumat_tier_find(&sources->tiers[failed], name, LUMAT_ALBEDO);
-        c->status = lumat_located_decode(file, LUMAT_ALBEDO, request ? budget_of(request) : 0,
+        c->status = lumat_located_decode(file, LUMAT_ALBEDO,
+                                         request ? budget_of(request) : sources->options.max_memory,
                                          &c->albedo, &c->error);
         if (c->status == LUMAT_OK || is_fatal(c->status))
             return;
-        c->has[failed] &= (uint8_t) ~(1U << LUMAT_ALBEDO);
+        for (size_t i = 0; i < sources->tier_count; i++)
+            if (i == (size_t)failed ||
+                (sources->tiers[failed].kind == LUMAT_PACK && sources->tiers[i].kind == LUMAT_BASE))
+                c->has[i] &= (uint8_t) ~(1U << LUMAT_ALBEDO);
         lumat_choose_tiers(c->has, sources->tier_count, sources->options.companions, c->tiers);
         if (c->tiers[LUMAT_ALBEDO] < 0)
             return;
@@ -128,6 +133,25 @@ static lumat_status load_orphans(const lumat_sources *sources, lumat_request *re
     return lumat_lend(request, LUMAT_ALBEDO, lumat_bitmap_image(white), free, white.rgba);
 }
 
+/* The given planes have been lent already, and last until the request ends. */
+static lumat_status complete(const lumat_sources *sources, lumat_request *request,
+                             const lumat_bitmap given[LUMAT_PLANE_COUNT])
+{
+    lumat_bitmap planes[LUMAT_PLANE_COUNT];
+    memcpy(planes, given, sizeof planes);
+    lumat_error error = {"its companions could not be made"};
+    lumat_status made =
+        sources->complete(sources->complete_user, lumat_request_name(request), planes, &error);
+    lumat_status status =
+        made == LUMAT_OK ? LUMAT_OK : answer(request, LUMAT_NORMAL, made, planes[0], &error);
+    for (int i = LUMAT_NORMAL; i < LUMAT_PLANE_COUNT; i++)
+        if (planes[i].rgba != given[i].rgba && made == LUMAT_OK && status == LUMAT_OK)
+            status = answer(request, (lumat_plane)i, LUMAT_OK, planes[i], NULL);
+        else if (planes[i].rgba != given[i].rgba)
+            free(planes[i].rgba);
+    return status;
+}
+
 static lumat_status load(void *user, lumat_request *request)
 {
     const lumat_sources *sources = user;
@@ -143,14 +167,27 @@ static lumat_status load(void *user, lumat_request *request)
             return LUMAT_OVER_LIMIT;
     choose_and_decode(sources, name, &c, request);
     lumat_status status = answer(request, LUMAT_ALBEDO, c.status, c.albedo, &c.error);
+    lumat_bitmap planes[LUMAT_PLANE_COUNT] = {c.albedo};
+    bool lacks_one = false;
     for (int i = LUMAT_NORMAL; i < LUMAT_PLANE_COUNT && status == LUMAT_OK; i++) {
         lumat_plane plane = (lumat_plane)i;
-        lumat_bitmap size;
-        if (c.tiers[i] >= 0 && lumat_request_wants(request, plane))
-            status = load_companion(
-                request, lumat_tier_find(&sources->tiers[c.tiers[i]], name, plane), plane, &size);
+        if (!lumat_request_wants(request, plane))
+            continue;
+        lacks_one |= c.tiers[i] < 0;
+        if (c.tiers[i] >= 0)
+            status =
+                load_companion(request, lumat_tier_find(&sources->tiers[c.tiers[i]], name, plane),
+                               plane, &planes[i]);
     }
-    return status;
+    return status == LUMAT_OK && c.status == LUMAT_OK && lacks_one && sources->complete
+               ? complete(sources, request, planes)
+               : status;
+}
+
+void lumat_sources_complete_with(lumat_sources *sources, lumat_completer *completer, void *user)
+{
+    sources->complete = completer;
+    sources->complete_user = user;
 }
 
 static lumat_status decode(void *user, lumat_request *request, const uint8_t *bytes, size_t size)
@@ -172,11 +209,13 @@ void lumat_sources_attach(lumat_sources *sources, lumat_options *options)
     options->user = sources;
 }
 
-static const char *reason_for(const choice *c, int plane, int tier)
+static const char *reason_for(const choice *c, int plane, int tier, lumat_source_kind kind)
 {
     int albedo = c->tiers[LUMAT_ALBEDO];
     if (!(c->has[tier] >> plane & 1))
-        return "it cannot be decoded";
+        return kind == LUMAT_BASE && plane == LUMAT_ALBEDO
+                   ? "it, or a pack's file that hides it, cannot be decoded"
+                   : "it cannot be decoded";
     if (c->tiers[plane] == tier) {
         if (plane == LUMAT_ALBEDO)
             return "the highest source that has it";
@@ -219,7 +258,8 @@ static void verify_companions(const lumat_sources *sources, const char *name, ch
             continue;
         lumat_bitmap bitmap;
         located file = lumat_tier_find(&sources->tiers[c->tiers[i]], name, (lumat_plane)i);
-        if (lumat_located_decode(file, (lumat_plane)i, 0, &bitmap, NULL) != LUMAT_OK)
+        if (lumat_located_decode(file, (lumat_plane)i, sources->options.max_memory, &bitmap,
+                                 NULL) != LUMAT_OK)
             c->has[c->tiers[i]] &= (uint8_t) ~(1U << i);
         free(bitmap.rgba);
     }
@@ -242,8 +282,9 @@ void lumat_sources_trace(lumat_sources *sources, const char *name, bool verify,
             if (!file.tree)
                 continue;
             bool chosen = c.tiers[plane] == i && (c.has[i] >> plane & 1);
-            lumat_candidate candidate = {(lumat_plane)plane, t->kind, file.tree,
-                                         file.entry,         chosen,  reason_for(&c, plane, i)};
+            lumat_candidate candidate = {
+                (lumat_plane)plane, t->kind, file.tree,
+                file.entry,         chosen,  reason_for(&c, plane, i, t->kind)};
             visit(user, &candidate);
             if (verify)
                 visit_shadowed(sources, t, candidate, visit, user);

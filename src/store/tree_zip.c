@@ -62,42 +62,41 @@ static size_t wrapper_length(const lumat_tree *tree)
     return is_content ? 0 : length;
 }
 
-static bool in_hidden_folder(const char *path)
-{
-    for (const char *slash; (slash = strchr(path, '/')); path = slash + 1)
-        if (is_hidden_folder(path))
-            return true;
-    return false;
-}
-
-static void unwrap_and_filter(lumat_tree *tree)
+static void unwrap(lumat_tree *tree)
 {
     size_t wrapper = wrapper_length(tree);
-    size_t kept = 0;
     for (size_t i = 0; i < tree->count; i++) {
         lumat_tree_entry *entry = &tree->files[i].entry;
         if (!entry->escapes && entry->name != entry->path)
             entry->path += wrapper;
-        if (tree->options.skip_hidden && in_hidden_folder(entry->path))
-            free(tree->files[i].storage);
-        else
-            memmove(&tree->files[kept++], &tree->files[i], sizeof *tree->files);
     }
-    tree->count = kept;
 }
 
-lumat_status lumat_zip_list(lumat_tree *tree, lumat_error *error)
+static lumat_status open_zip(lumat_tree *tree, const uint8_t *data, size_t size, lumat_error *error)
 {
-    int code = 0;
-    tree->zip = zip_open(tree->root, ZIP_RDONLY, &code);
+    zip_error_t cause;
+    zip_error_init(&cause);
+    zip_source_t *source = data ? zip_source_buffer_create(data, size, 0, &cause)
+                                : zip_source_file_create(tree->root, 0, -1, &cause);
+    tree->zip = source ? zip_open_from_source(source, ZIP_RDONLY, &cause) : NULL;
+    lumat_status status = LUMAT_OK;
     if (!tree->zip) {
-        zip_error_t cause;
-        zip_error_init_with_code(&cause, code);
-        lumat_set_error(error, "%s is neither a folder nor a readable zip: %s", tree->root,
-                        zip_error_strerror(&cause));
-        zip_error_fini(&cause);
-        return LUMAT_BAD_INPUT;
+        zip_source_free(source);
+        status = zip_error_code_zip(&cause) == ZIP_ER_MEMORY
+                     ? OUT_OF_MEMORY(error)
+                     : FAIL(error, LUMAT_BAD_INPUT, "%s is neither a folder nor a readable zip: %s",
+                            tree->root, zip_error_strerror(&cause));
     }
+    zip_error_fini(&cause);
+    return status;
+}
+
+lumat_status lumat_zip_list(lumat_tree *tree, const uint8_t *data, size_t size, lumat_error *error)
+{
+    tree->kind = TREE_ZIP;
+    lumat_status status = open_zip(tree, data, size, error);
+    if (status != LUMAT_OK)
+        return status;
     uint64_t count = (uint64_t)zip_get_num_entries(tree->zip, 0);
     if (count > tree->options.max_zip_entries)
         return FAIL(error, LUMAT_OVER_LIMIT,
@@ -116,10 +115,10 @@ lumat_status lumat_zip_list(lumat_tree *tree, lumat_error *error)
         tree_file *file = lumat_tree_add(tree, path, facts.size);
         if (!file)
             return OUT_OF_MEMORY(error);
-        file->zip_index = i;
+        file->index = i;
         file->entry.escapes = escapes(&file->entry);
     }
-    unwrap_and_filter(tree);
+    unwrap(tree);
     return LUMAT_OK;
 }
 
@@ -128,44 +127,32 @@ static lumat_status read_locked(lumat_tree *tree, const tree_file *file, uint8_t
                                 lumat_error *error)
 {
     const char *cause = NULL;
-    zip_file_t *stream = zip_fopen_index(tree->zip, file->zip_index, 0);
+    zip_file_t *stream = zip_fopen_index(tree->zip, file->index, 0);
     if (!stream)
         cause = zip_strerror(tree->zip);
     else if (zip_fread(stream, data, file->entry.size + 1) != (zip_int64_t)file->entry.size ||
              zip_fread(stream, data + file->entry.size, 1) != 0)
         cause = zip_error_code_zip(zip_file_get_error(stream)) ? zip_file_strerror(stream)
                                                                : "its size is not the one declared";
-    if (cause)
-        lumat_set_error(error, "cannot read %s in %s: %s", file->entry.path, tree->root, cause);
+    lumat_status status = LUMAT_OK;
+    if (cause && zip_error_code_zip(stream ? zip_file_get_error(stream)
+                                           : zip_get_error(tree->zip)) == ZIP_ER_MEMORY)
+        status = OUT_OF_MEMORY(error);
+    else if (cause)
+        status = FAIL(error, LUMAT_BAD_INPUT, "cannot read %s in %s: %s", file->entry.path,
+                      tree->root, cause);
     if (stream)
         zip_fclose(stream);
-    return cause ? LUMAT_BAD_INPUT : LUMAT_OK;
+    return status;
 }
 
-lumat_status lumat_zip_read(lumat_tree *tree, const tree_file *file, lumat_bytes *out,
+lumat_status lumat_zip_read(lumat_tree *tree, const tree_file *file, uint8_t *out,
                             lumat_error *error)
 {
-    const lumat_tree_entry *entry = &file->entry;
-    if (entry->escapes)
-        return FAIL(error, LUMAT_BAD_INPUT, "%s in %s has a path that leaves the zip", entry->path,
-                    tree->root);
-    if (entry->size > tree->options.max_file_bytes || entry->size >= SIZE_MAX / 2)
-        return FAIL(error, LUMAT_OVER_LIMIT,
-                    "%s in %s is over the file size limit of %" PRIu64 " bytes", entry->path,
-                    tree->root, tree->options.max_file_bytes);
-    uint8_t *data = malloc((size_t)entry->size + 1);
-    if (!data)
-        return OUT_OF_MEMORY(error);
-    mutex_lock(&tree->zip_lock);
-    lumat_status status = read_locked(tree, file, data, error);
-    mutex_unlock(&tree->zip_lock);
-    if (status != LUMAT_OK) {
-        free(data);
-        return status;
-    }
-    data[entry->size] = 0;
-    *out = (lumat_bytes){data, (size_t)entry->size};
-    return LUMAT_OK;
+    mutex_lock(&tree->lock);
+    lumat_status status = read_locked(tree, file, out, error);
+    mutex_unlock(&tree->lock);
+    return status;
 }
 
 void lumat_zip_close(lumat_tree *tree)

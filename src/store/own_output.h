@@ -1,0 +1,13 @@
+/* Telling lumat's own output from an original, by its bytes alone. */
+#ifndef LUMAT_STORE_OWN_OUTPUT_H
+#define LUMAT_STORE_OWN_OUTPUT_H
+
+#include "base/support.h"
+
+#define OWN_ZIP_COMMENT "Made by lumat"
+
+/* A picture or sheet, which says so in its first chunk after the header. */
+bool lumat_is_preview_picture(lumat_bytes file);
+bool lumat_is_own_output(lumat_bytes file);
+
+#endif
