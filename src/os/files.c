@@ -161,7 +161,7 @@ static bool go_up(char *path)
     return has_parent;
 }
 
-char *lumat_real_path(const char *path)
+char *lumat_future_path(const char *path)
 {
     char *known = realpath(path[0] == '/' ? "/" : ".", NULL);
     for (size_t length; known && *path; path += length + (path[length] == '/')) {
@@ -181,7 +181,7 @@ char *lumat_real_path(const char *path)
 
 bool lumat_is_within(const char *path, const char *folder)
 {
-    char *real = lumat_real_path(path);
+    char *real = lumat_future_path(path);
     bool inside = false;
     for (bool more = real != NULL; more && !inside; more = go_up(real))
         inside = lumat_same_file(real, folder);

@@ -38,7 +38,7 @@ bool lumat_is_folder(const char *path);
 /* Whether both paths exist and lead to one file or folder. */
 bool lumat_same_file(const char *a, const char *b);
 /* A new absolute path with no links, for one that need not exist yet; or NULL. */
-char *lumat_real_path(const char *path);
+char *lumat_future_path(const char *path);
 /* Whether `path`, which need not exist, is the folder or inside it. */
 bool lumat_is_within(const char *path, const char *folder);
 
