@@ -30,10 +30,11 @@ typedef struct lumat_surface {
 /* A node alone in air. Later versions only append fields. */
 typedef struct lumat_shape {
     const lumat_item *node;
-    const lumat_mesh *mesh;        /* Nodes whose triangles are equal have the same pointer. */
+    const lumat_mesh *mesh;        /* Nodes of the same shape have the same pointer. */
     const lumat_surface *surfaces; /* One for each part; none if the node is invisible. */
     size_t surface_count;
-    bool is_cube;     /* The mesh is lumat_mesh_cube()'s, perhaps turned. */
+    uint8_t param2;
+    bool is_cube;     /* The mesh is lumat_mesh_cube()'s, perhaps turned or scaled. */
     bool is_stand_in; /* Its own shape is unknown or unreadable, so it is shown as a cube. */
 } lumat_shape;
 
@@ -41,18 +42,38 @@ typedef struct lumat_shape {
  * it; any number may read its shapes. */
 typedef struct lumat_shaper lumat_shaper;
 
-/* Model files come from the sources' server media, and palettes are baked in the context. Both,
- * and `report`, which may be NULL, must outlive the shaper. */
-LUMAT_API lumat_status lumat_shaper_create(lumat_sources *sources, lumat_context *context,
-                                           const lumat_reporter *report, lumat_shaper **out);
+/* All of these must outlive the shaper. Later versions only append fields. */
+typedef struct lumat_shaper_options {
+    size_t struct_size;
+    const lumat_game *game;
+    lumat_sources *sources;       /* Their server media hold the model files. */
+    lumat_context *context;       /* Bakes the palettes. */
+    const lumat_reporter *report; /* May be NULL. */
+    bool lenient; /* A bad mesh or palette is only a warning, and the palette is used. */
+} lumat_shaper_options;
+
+LUMAT_API lumat_status lumat_shaper_create(const lumat_shaper_options *options, lumat_shaper **out);
 /* NULL is allowed. */
 LUMAT_API void lumat_shaper_destroy(lumat_shaper *shaper);
 /* Turned, levelled and tinted by `param2`, with its chamfer. A model that is missing or unreadable
- * is reported with the node's name as "bad-mesh", and a cube stands in. A palette with an error is
- * LUMAT_NO_IMAGE, after which other nodes can still be made. */
+ * is reported as "bad-mesh", and a cube stands in. A palette with an error is reported as
+ * "bad-palette" and gives LUMAT_NO_IMAGE, after which other nodes can still be made. */
 LUMAT_API lumat_status lumat_node_shape(lumat_shaper *shaper, const lumat_item *node,
                                         uint8_t param2, const lumat_shape **out,
                                         lumat_error *error);
+
+/* The shaper owns it. This struct never grows. */
+typedef struct lumat_shape_list {
+    const lumat_shape *const *items;
+    size_t count;
+    size_t errors; /* Nodes that an error left out, or made a cube. */
+} lumat_shape_list;
+
+/* The shapes of those items that are visible nodes, in order. `param2` has a value for each item.
+ * Notes name the nodes that are "invisible", and those that are "not-a-cube" but shown as one. */
+LUMAT_API lumat_status lumat_node_shapes(lumat_shaper *shaper, const lumat_item *const *items,
+                                         const uint8_t *param2, size_t count, lumat_shape_list *out,
+                                         lumat_error *error);
 
 #ifdef __cplusplus
 }

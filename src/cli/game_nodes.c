@@ -134,3 +134,64 @@ int cli_gather_nodes(const cli_session *session, cli_nodes *out)
     free(list.items);
     return code == EXIT_OK && out->count == 0 ? cli_error("there is no node to show") : code;
 }
+
+/* A palette's faults are shown as any expression's are, with their places and suggestions. */
+static void report(void *user, const lumat_diagnostic *diagnostic)
+{
+    if (strcmp(diagnostic->code, "bad-palette") == 0) {
+        const char *text = diagnostic->file;
+        const cli_expression expression = {text, .length = (uint32_t)strlen(text)};
+        cli_findings findings = {user, .expression = &expression};
+        lumat_release(cli_bake(&findings));
+        json_object *line = cli_finish_findings(&findings);
+        if (line)
+            cli_print_json(line);
+    }
+    cli_reporter.report(cli_reporter.user, diagnostic);
+}
+
+lumat_reporter cli_shape_reporter(const cli_session *session)
+{
+    return (lumat_reporter){report, (void *)session};
+}
+
+static int make_shapes(const cli_session *session, const item_list *list, const uint8_t *param2,
+                       cli_shapes *out)
+{
+    const lumat_shaper_options options = {sizeof options,   cli_game.game,  session->sources,
+                                          session->context, &out->reporter, cli.lenient};
+    lumat_shaper_create(&options, &out->shaper);
+    lumat_shape_list shapes;
+    lumat_error error;
+    if (lumat_node_shapes(cli_need(out->shaper), list->items, param2, list->count, &shapes,
+                          &error) != LUMAT_OK)
+        return cli_error("%s", error.message);
+    out->items = shapes.items;
+    out->count = shapes.count;
+    out->incomplete = shapes.errors > 0;
+    return out->count ? EXIT_OK : cli_error("there is no node to show");
+}
+
+int cli_gather_shapes(const cli_session *session, uint8_t (*pose)(const lumat_item *node),
+                      cli_shapes *out)
+{
+    *out = (cli_shapes){.reporter = cli_shape_reporter(session)};
+    item_list list;
+    int code = cli_select_items(session, &list);
+    uint8_t *param2 = cli_need(calloc(list.count + 1, 1));
+    for (size_t i = 0; i < list.count; i++)
+        if (cli_game.param2 != CLI_NO_PARAM2)
+            param2[i] = (uint8_t)cli_game.param2;
+        else if (pose && list.items[i]->type == LUMAT_NODE)
+            param2[i] = pose(list.items[i]);
+    if (code == EXIT_OK)
+        code = make_shapes(session, &list, param2, out);
+    free(param2);
+    free(list.items);
+    return code;
+}
+
+void cli_free_shapes(cli_shapes *shapes)
+{
+    lumat_shaper_destroy(shapes->shaper);
+}

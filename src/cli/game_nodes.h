@@ -6,6 +6,23 @@
 #include "cli/game_options.h"
 
 #include <lumat/preview.h>
+#include <lumat/shape.h>
+
+typedef struct cli_shapes {
+    const lumat_shape *const *items;
+    size_t count;
+    bool incomplete; /* An error left a node out, or made it a cube. */
+    lumat_shaper *shaper;
+    lumat_reporter reporter;
+} cli_shapes;
+
+/* Prints what a shaper reports. */
+lumat_reporter cli_shape_reporter(const cli_session *session);
+/* The visible nodes that --nodes names, or all of them. Without --param2, each takes what `pose`
+ * gives, or 0 if that is NULL. Returns an exit code; free the shapes in any case. */
+int cli_gather_shapes(const cli_session *session, uint8_t (*pose)(const lumat_item *node),
+                      cli_shapes *out);
+void cli_free_shapes(cli_shapes *shapes);
 
 enum { CLI_NODE_LAYERS = 2 * LUMAT_FACE_COUNT };
 
