@@ -1,4 +1,5 @@
 /* lumat_derive(): reads the art, follows the rules, chooses sizes, and runs each stage. */
+#include "core/context.h"
 #include "derive/maps.h"
 #include "derive/painted.h"
 #include "derive/reasons.h"
@@ -55,7 +56,8 @@ static lumat_status new_plane(job *j, uint32_t scale, texel **out)
 }
 
 /* Lays any painted channels over a derived image, at a size that suits both, and takes it over. */
-static lumat_status publish(job *j, lumat_plane plane, texel *texels, uint32_t width, uint32_t height)
+static lumat_status publish(job *j, lumat_plane plane, texel *texels, uint32_t width,
+                            uint32_t height)
 {
     lumat_image albedo = j->art.albedo;
     uint32_t own = (uint32_t)divide_up(width, albedo.width);
@@ -113,7 +115,8 @@ static lumat_status read_painted_height(job *j, picture *out)
  * a chamfer. */
 static uint32_t natural_scale(const job *j, const picture *p, uint32_t across)
 {
-    uint32_t side = MAX(MIN(p->frame_width, p->frame_height), j->art.use == LUMAT_USE_SKIN ? 32 : 8);
+    uint32_t side =
+        MAX(MIN(p->frame_width, p->frame_height), j->art.use == LUMAT_USE_SKIN ? 32 : 8);
     uint32_t scale = MAX(across / MIN(side, j->art.use == LUMAT_USE_SKIN ? 32 : side), 1);
     while (scale > 1 && ((uint64_t)p->area * scale * scale > LARGEST_ENLARGEMENT ||
                          (uint64_t)MAX(p->width, p->height) * scale > LUMAT_MAX_SIDE))
@@ -163,7 +166,8 @@ static lumat_status draw_normal(job *j, const relief_map *relief)
     if (charge(j, area * (sizeof(texel) + (as_steps ? 0 : SLOPE_BYTES))) != LUMAT_OK)
         return LUMAT_OVER_LIMIT;
     texel *texels = malloc((size_t)area * sizeof *texels);
-    if (!texels || (shown->relief == LUMAT_RELIEF_SMOOTH && !lumat_draw_slopes(relief, scale, texels))) {
+    if (!texels ||
+        (shown->relief == LUMAT_RELIEF_SMOOTH && !lumat_draw_slopes(relief, scale, texels))) {
         free(texels);
         return LUMAT_NO_MEMORY;
     }
@@ -239,8 +243,8 @@ static lumat_status derive(job *j, const lumat_rules *rules)
     lumat_status status = wanted ? make_normal(j) : LUMAT_OK;
     if (status == LUMAT_OK && wanted && !(j->art.skip >> LUMAT_SPECULAR & 1))
         status = make_specular(j);
-    if (status == LUMAT_OK &&
-        !lumat_give_reasons(&j->recipe, &facts, j->masker.joints != NULL, &j->result->memory, shown))
+    if (status == LUMAT_OK && !lumat_give_reasons(&j->recipe, &facts, j->masker.joints != NULL,
+                                                  &j->result->memory, shown))
         return LUMAT_NO_MEMORY;
     return status;
 }
@@ -251,7 +255,7 @@ static lumat_frames frames_of(const lumat_art *art)
     lumat_image albedo = art->albedo;
     lumat_frames frames = art->frames;
     if (!frames.columns && !frames.rows && art->use != LUMAT_USE_SKIN)
-        frames.rows = albedo.height % albedo.width ? 1 : albedo.height / albedo.width;
+        frames = lumat_square_frames(albedo.width, albedo.height);
     return (lumat_frames){frames.columns && albedo.width % frames.columns == 0 ? frames.columns : 1,
                           frames.rows && albedo.height % frames.rows == 0 ? frames.rows : 1};
 }

@@ -145,7 +145,7 @@ const uint8_t *lumat_mask_of(masker *m, const texel_set *set)
 
 typedef struct lattice {
     size_t count;
-    size_t courses; /* Runs of rows that it nearly fills. */
+    size_t courses;  /* Runs of rows that it nearly fills. */
     size_t thickest; /* The longest of those runs. */
     size_t upright;  /* Its texels outside those rows. */
 } lattice;
@@ -204,5 +204,6 @@ bool lumat_find_mortar(const picture *p, uint8_t *out)
     for (size_t i = 0; i < p->area; i++)
         out[i] = p->luma[i] >= split;
     lattice light = lattice_of(p, out);
-    return is_joint_pattern(p, light) && !(is_joint_pattern(p, dark) && dark.count < light.count * 5 / 4);
+    return is_joint_pattern(p, light) &&
+           !(is_joint_pattern(p, dark) && dark.count < light.count * 5 / 4);
 }

@@ -58,7 +58,8 @@ static ALWAYS_INLINE void draw_bands(const relief_map *relief, uint32_t y, uint3
         for (int band = 0; band < 3; band++) {
             texel three[3];
             for (int i = 0; i < 3; i++)
-                three[i] = right[i] != 0 || down[band] != 0 ? tilted(flat, right[i], down[band]) : flat;
+                three[i] =
+                    right[i] != 0 || down[band] != 0 ? tilted(flat, right[i], down[band]) : flat;
             if (bands[band])
                 draw_row(bands[band] + (size_t)x * scale, three, scale, rim);
         }
@@ -131,7 +132,8 @@ static void blur_down(const field *f, int radius, const uint16_t *from, uint16_t
             for (size_t x = 0, at = inside(i, f->frame_height, f->wraps) * width; x < width; x++)
                 f->sums[x] += frame[at + x];
         for (int64_t y = 0; y < f->frame_height; y++) {
-            const uint16_t *coming = frame + inside(y + radius + 1, f->frame_height, f->wraps) * width;
+            const uint16_t *coming =
+                frame + inside(y + radius + 1, f->frame_height, f->wraps) * width;
             const uint16_t *going = frame + inside(y - radius, f->frame_height, f->wraps) * width;
             uint16_t *row = to + (top + (size_t)y) * width;
             for (size_t x = 0; x < width; x++) {
@@ -142,7 +144,8 @@ static void blur_down(const field *f, int radius, const uint16_t *from, uint16_t
     }
 }
 
-static void blur(const field *f, uint32_t radius, const uint16_t *from, uint16_t *spare, uint16_t *to)
+static void blur(const field *f, uint32_t radius, const uint16_t *from, uint16_t *spare,
+                 uint16_t *to)
 {
     blur_across(f, (int)radius, from, spare);
     blur_down(f, (int)radius, spare, to);

@@ -98,7 +98,8 @@ static uint32_t traits_of(const picture *p, uint8_t most_alpha)
 bool lumat_read_picture(lumat_image image, lumat_frames frames, arena *memory, picture *out)
 {
     uint32_t grid = find_grid(image, image.width / frames.columns, image.height / frames.rows);
-    *out = (picture){(const texel *)image.rgba, image.width / grid, image.height / grid, .grid = grid};
+    *out =
+        (picture){(const texel *)image.rgba, image.width / grid, image.height / grid, .grid = grid};
     out->frame_width = out->width / frames.columns;
     out->frame_height = out->height / frames.rows;
     out->area = (size_t)out->width * out->height;

@@ -64,7 +64,8 @@ bool lumat_give_reasons(const recipe *r, const texture_facts *facts, bool has_jo
                                           "an unlit node shares the file"};
     for (size_t i = 0; r->class != CLASS_NONE && i < COUNT_OF(painted_keys); i++)
         if (painted & painted_keys[i].channel)
-            reasons[count++] = (lumat_reason){painted_keys[i].name, "painted", .fact = "a painted map"};
+            reasons[count++] =
+                (lumat_reason){painted_keys[i].name, "painted", .fact = "a painted map"};
     out->reasons = reasons;
     out->reason_count = count;
     return !memory->failed;

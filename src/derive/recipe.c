@@ -19,12 +19,12 @@ static uint32_t select_lines(const lumat_rules *rules, const texture_facts *fact
     for (size_t i = 0; i < rules->count; i++) {
         const rule *r = &rules->items[i];
         bool chosen = sets_class(r) && lumat_selects(r, facts, class);
-        selected[i] = chosen ? (uint8_t)class : UNSELECTED;
+        selected[i] = chosen ? (uint8_t) class : UNSELECTED;
         class = chosen ? r->values[KEY_CLASS]->choice : class;
     }
     for (size_t i = 0; i < rules->count; i++)
         if (!sets_class(&rules->items[i]) && lumat_selects(&rules->items[i], facts, class))
-            selected[i] = (uint8_t)class;
+            selected[i] = (uint8_t) class;
     return class;
 }
 
@@ -90,7 +90,8 @@ bool lumat_make_recipe(const lumat_rules *rules, const texture_facts *facts, are
     size_t most_strokes = KEY_COUNT;
     for (size_t i = 0; i < rules->count; i++) {
         lines += selected[i] != UNSELECTED;
-        most_strokes += selected[i] != UNSELECTED && rules->items[i].values[KEY_WHERE] ? KEY_COUNT : 0;
+        most_strokes +=
+            selected[i] != UNSELECTED && rules->items[i].values[KEY_WHERE] ? KEY_COUNT : 0;
     }
     out->strokes = lumat_arena_take(memory, most_strokes, sizeof *out->strokes);
     out->matched = lumat_arena_take(memory, lines, sizeof *out->matched);

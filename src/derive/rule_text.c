@@ -98,7 +98,8 @@ bool lumat_parse_choice(rule_parser *p, const char *code, rule_text text, const 
     char list[360] = "";
     for (size_t i = 0, used = 0; choices[i] && used < sizeof list; i++) {
         const char *joint = choices[i + 1] ? ", " : " or ";
-        used += (size_t)snprintf(list + used, sizeof list - used, "%s%s", i ? joint : "", choices[i]);
+        used +=
+            (size_t)snprintf(list + used, sizeof list - used, "%s%s", i ? joint : "", choices[i]);
     }
     return lumat_rule_error(p, code, text, lumat_nearest_choice(text, choices),
                             "\"%.*s\" is not %s: use %s", SHOWN(text), what, list);

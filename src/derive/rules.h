@@ -26,9 +26,9 @@ typedef enum art_trait { ART_OPAQUE, ART_CUTOUT, ART_SHADING, ART_DARK, ART_GREY
 
 typedef struct pattern {
     subject subject;
-    bool main_only; /* It asks about the texture's main node alone. */
-    bool literal;   /* It has no wildcard or escape. */
-    uint32_t number; /* A class, light level, use or trait; for a literal word, its hash. */
+    bool main_only;   /* It asks about the texture's main node alone. */
+    bool literal;     /* It has no wildcard or escape. */
+    uint32_t number;  /* A class, light level, use or trait; for a literal word, its hash. */
     const char *text; /* In lower case. */
 } pattern;
 
@@ -91,8 +91,8 @@ typedef struct texel_set {
 } texel_set;
 
 typedef struct rule_value {
-    const char *text; /* As written; NULL if the line lacks the key. */
-    uint32_t choice;  /* For a metal, its byte; 0 for none. */
+    const char *text;  /* As written; NULL if the line lacks the key. */
+    uint32_t choice;   /* For a metal, its byte; 0 for none. */
     float dark, light; /* A number, for the darkest texels and for the lightest. */
     texel_set texels;
 } rule_value;

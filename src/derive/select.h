@@ -19,9 +19,9 @@ typedef struct word_list {
 typedef struct texture_facts {
     const lumat_art *art;
     char name[LONGEST_NAME + 1], stem[LONGEST_NAME + 1];
-    uint32_t traits;                     /* A bit for each art_trait. */
-    const lumat_node_facts *main_node;   /* The one that the file is named after, or NULL. */
-    const lumat_node_facts *dimmest;     /* NULL if no node draws it. */
+    uint32_t traits;                   /* A bit for each art_trait. */
+    const lumat_node_facts *main_node; /* The one that the file is named after, or NULL. */
+    const lumat_node_facts *dimmest;   /* NULL if no node draws it. */
     word_list words, main_words;
 } texture_facts;
 

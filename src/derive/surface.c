@@ -6,16 +6,16 @@
 static uint8_t byte_of(rule_key key, float value)
 {
     switch (key) {
-    case KEY_F0: /* 0 would read as unset. */
-        return (uint8_t)CLAMP(value * 255 + 0.5F, 1, LUMAT_FIRST_METAL - 1);
+    case KEY_F0:
+        return lumat_encode_f0(value);
     case KEY_POROSITY:
-        return (uint8_t)(value * LUMAT_MAX_POROSITY + 0.5F);
+        return lumat_encode_porosity(value);
     case KEY_SCATTERING:
-        return value > 0 ? (uint8_t)(LUMAT_MAX_POROSITY + 1.5F + value * 190) : 0;
+        return value > 0 ? lumat_encode_scattering(value) : 0;
     case KEY_GLOW:
-        return value > 0 ? (uint8_t)(value * 254 + 0.5F) : LUMAT_NO_EMISSION;
+        return lumat_encode_emission(value);
     default:
-        return (uint8_t)(value * 255 + 0.5F);
+        return lumat_encode_share(value);
     }
 }
 
