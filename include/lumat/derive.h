@@ -83,7 +83,7 @@ enum {
     LUMAT_CHANNEL_EMISSION = 64
 };
 
-enum { LUMAT_DEFAULT_DETAIL = 128 };
+enum { LUMAT_LEAST_DETAIL = 32, LUMAT_DEFAULT_DETAIL = 128, LUMAT_MOST_DETAIL = 512 };
 
 /* Only `albedo` is needed. Zero selects the default. Later versions only append fields. */
 typedef struct lumat_art {
@@ -139,13 +139,15 @@ typedef struct lumat_derived {
     float depth;   /* Of the lowest texel, in nodes. */
     const lumat_reason *reasons; /* The class comes first. */
     size_t reason_count;
-    const size_t *matched; /* The index of every rule that selected it, won or not. */
+    const size_t *matched; /* The index of each rule that selected any of it, won or not. */
     size_t matched_count;
 } lumat_derived;
 
 /* On failure *out is NULL. */
 LUMAT_API lumat_status lumat_derive(const lumat_rules *rules, const lumat_art *art,
                                     lumat_derived **out);
+/* Takes a plane's texels out of the result, for you to free(). */
+LUMAT_API uint8_t *lumat_derived_take(lumat_derived *derived, lumat_plane plane);
 /* NULL is allowed. */
 LUMAT_API void lumat_derived_free(lumat_derived *derived);
 

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_DETAIL = 32, MOST_DETAIL = 512, LARGEST_ENLARGEMENT = 2048 * 2048 };
+enum { LARGEST_ENLARGEMENT = 2048 * 2048 };
 /* What deriving holds at most for each texel of the albedo, and of a smooth _n beside its own. */
 enum { WORKING_BYTES = 11, SLOPE_BYTES = 6 };
 
@@ -115,9 +115,9 @@ static lumat_status read_painted_height(job *j, picture *out)
  * a chamfer. */
 static uint32_t natural_scale(const job *j, const picture *p, uint32_t across)
 {
-    uint32_t side =
-        MAX(MIN(p->frame_width, p->frame_height), j->art.use == LUMAT_USE_SKIN ? 32 : 8);
-    uint32_t scale = MAX(across / MIN(side, j->art.use == LUMAT_USE_SKIN ? 32 : side), 1);
+    uint32_t side = MAX(MIN(p->frame_width, p->frame_height), 8);
+    /* A skin's size says nothing of how large its texels are. */
+    uint32_t scale = MAX(across / (j->art.use == LUMAT_USE_SKIN ? MIN(side, 32) : side), 1);
     while (scale > 1 && ((uint64_t)p->area * scale * scale > LARGEST_ENLARGEMENT ||
                          (uint64_t)MAX(p->width, p->height) * scale > LUMAT_MAX_SIDE))
         scale /= 2;
@@ -220,6 +220,19 @@ static bool wraps(const job *j)
     return j->art.use != LUMAT_USE_SPRITE && j->art.use != LUMAT_USE_SKIN;
 }
 
+/* A user's line whose `where` finds no texel has not matched. */
+static size_t count_matches(job *j, const lumat_rules *rules)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < j->recipe.matched_count; i++) {
+        const rule *r = &rules->items[j->recipe.matched[i]];
+        const rule_value *where = r->about.built_in ? NULL : r->values[KEY_WHERE];
+        if (!where || memchr(lumat_mask_of(&j->masker, &where->texels), 1, j->picture.area))
+            j->recipe.matched[count++] = r->about.index;
+    }
+    return count;
+}
+
 static lumat_status derive(job *j, const lumat_rules *rules)
 {
     lumat_derived *shown = &j->result->shown;
@@ -238,7 +251,7 @@ static lumat_status derive(job *j, const lumat_rules *rules)
                              .frames = j->art.frames,
                              .grid = j->picture.grid,
                              .matched = j->recipe.matched,
-                             .matched_count = j->recipe.matched_count};
+                             .matched_count = count_matches(j, rules)};
     bool wanted = j->recipe.class != CLASS_NONE;
     lumat_status status = wanted ? make_normal(j) : LUMAT_OK;
     if (status == LUMAT_OK && wanted && !(j->art.skip >> LUMAT_SPECULAR & 1))
@@ -269,8 +282,8 @@ lumat_status lumat_derive(const lumat_rules *rules, const lumat_art *art, lumat_
         return LUMAT_BAD_ARGUMENT;
     j.art.detail = j.art.detail ? j.art.detail : LUMAT_DEFAULT_DETAIL;
     if (!j.art.albedo.rgba || !j.art.albedo.width || !j.art.albedo.height ||
-        (j.art.node_count && !j.art.nodes) || j.art.detail < LEAST_DETAIL ||
-        j.art.detail > MOST_DETAIL)
+        (j.art.node_count && !j.art.nodes) || j.art.detail < LUMAT_LEAST_DETAIL ||
+        j.art.detail > LUMAT_MOST_DETAIL)
         return LUMAT_BAD_ARGUMENT;
     if (!fits_side(&j, 1))
         return LUMAT_OVER_LIMIT;
@@ -286,6 +299,17 @@ lumat_status lumat_derive(const lumat_rules *rules, const lumat_art *art, lumat_
     else
         lumat_derived_free(&j.result->shown);
     return status;
+}
+
+uint8_t *lumat_derived_take(lumat_derived *derived, lumat_plane plane)
+{
+    result *whole = (result *)derived;
+    if (!whole || (unsigned)plane >= LUMAT_PLANE_COUNT)
+        return NULL;
+    texel *texels = whole->planes[plane];
+    whole->planes[plane] = NULL;
+    derived->planes[plane].rgba = NULL;
+    return (uint8_t *)texels;
 }
 
 void lumat_derived_free(lumat_derived *derived)
