@@ -3,7 +3,7 @@
 #ifndef LUMAT_GLTF_H
 #define LUMAT_GLTF_H
 
-#include <lumat/media.h>
+#include <lumat/sink.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -34,6 +34,8 @@ typedef struct lumat_gltf_options {
     /* If set, these are the model, and its path only says where its other files are. */
     const uint8_t *input;
     size_t input_size;
+    lumat_tree *tree; /* If set, the path of the model to read is within it. */
+    uint64_t max_zip_entries;
 } lumat_gltf_options;
 
 /* Export */
@@ -118,6 +120,10 @@ typedef struct lumat_export {
 /* Writes a .glb, or a .gltf with NAME.bin and a folder NAME_textures beside it. A material with an
  * error is left out and the rest go on; if none remains, nothing is written and that is
  * LUMAT_NO_IMAGE. Only a few materials are in memory at once, apart from the context's cache. */
+LUMAT_API lumat_status lumat_gltf_export_to(const lumat_export *what, lumat_sink *sink,
+                                            const char *name, const lumat_gltf_options *options,
+                                            lumat_error *error);
+/* This and the other calls that write to a path open a sink there. */
 LUMAT_API lumat_status lumat_gltf_export(const lumat_export *what, const char *path,
                                          const lumat_gltf_options *options, lumat_error *error);
 
@@ -142,23 +148,32 @@ typedef struct lumat_import {
     void (*model_written)(void *user, const char *path, const char *const *textures, size_t count);
     void *user;
     bool keep_glow; /* Emitted light replaces the albedo wherever it is at least as bright. */
+    /* The first release ended in padding here, so a new field must be aligned as a pointer is. */
 } lumat_import;
 
 /* Writes each material as NAME.png and its companions, and what LabPBR cannot hold as a
  * declaration. A material with an error writes nothing, the rest go on, and the result is then
  * LUMAT_BAD_INPUT. `how` may be NULL. */
+LUMAT_API lumat_status lumat_gltf_import_to(const char *path, lumat_sink *sink,
+                                            const lumat_import *how,
+                                            const lumat_gltf_options *options, lumat_error *error);
 LUMAT_API lumat_status lumat_gltf_import(const char *path, const char *folder,
                                          const lumat_import *how, const lumat_gltf_options *options,
                                          lumat_error *error);
 
 /* Repack */
 
+/* This struct never grows. */
 typedef struct lumat_repacked {
     size_t materials, changed, left_alone;
 } lumat_repacked;
 
 /* Changes the packing and nothing else. The ending of `to`, .glb or .gltf, picks the container.
  * `counts` may be NULL. */
+LUMAT_API lumat_status lumat_gltf_repack_to(const char *from, lumat_sink *sink, const char *to,
+                                            lumat_packing packing,
+                                            const lumat_gltf_options *options,
+                                            lumat_repacked *counts, lumat_error *error);
 LUMAT_API lumat_status lumat_gltf_repack(const char *from, const char *to, lumat_packing packing,
                                          const lumat_gltf_options *options, lumat_repacked *counts,
                                          lumat_error *error);
@@ -189,13 +204,18 @@ LUMAT_API const lumat_declared *lumat_declaration_at(const lumat_declaration *de
 LUMAT_API const lumat_declared *lumat_declaration_find(const lumat_declaration *declaration,
                                                        const char *name);
 
+/* This struct never grows. */
 typedef struct lumat_declare_result {
     char *path; /* Give it to lumat_free(). */
     size_t materials;
 } lumat_declare_result;
 
 /* Lists the companions of a pack or mod in its declaration, and keeps all else that an existing
- * one says. `to` is NULL for the usual place, beside the textures; a zip needs one. */
+ * one says. Open the tree with `skip_hidden`. `materials`, which gets their count, may be NULL. */
+LUMAT_API lumat_status lumat_declare_to(lumat_tree *pack, lumat_sink *sink, const char *name,
+                                        const lumat_gltf_options *options, size_t *materials,
+                                        lumat_error *error);
+/* `to` is NULL for the usual place, beside the textures; a zip needs one. */
 LUMAT_API lumat_status lumat_declare(const char *pack, const char *to,
                                      const lumat_gltf_options *options,
                                      lumat_declare_result *result, lumat_error *error);

@@ -6,9 +6,11 @@
 
 typedef struct note {
     lumat_severity severity;
-    const char *code, *file; /* Both outlive the note. */
+    const char *code, *file; /* Both outlive the note, or lie after its message. */
     char *message;
     bool repaired;
+    const char *suggestion;
+    size_t offset, length;
 } note;
 
 /* Start it as {0}. */
@@ -24,7 +26,14 @@ note *lumat_notes_add(notes *list, lumat_severity severity, const char *code, co
 #define NOTE(list, severity, code, file, ...)                                                      \
     lumat_notes_add(list, severity, code, file, lumat_printed(__VA_ARGS__))
 
+/* A lumat_reporter's function, which copies a whole diagnostic into the notes at `list`. */
+void lumat_notes_keep(void *list, const lumat_diagnostic *diagnostic);
+
 /* Sends and frees them. Either reporter may be NULL. False if some were missing. */
 bool lumat_notes_send(notes *list, const lumat_reporter *report, const lumat_reporter *repairs);
+/* The same for notes that name no file of their own. Each is sent as "SUBJECT: message", unless
+ * `subject` is NULL. */
+bool lumat_notes_send_about(notes *list, const lumat_reporter *report, const char *file,
+                            const char *subject);
 
 #endif

@@ -1,7 +1,5 @@
 #include "cli/exporting.h"
 
-#include "os/files.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -73,14 +71,16 @@ static void finish(void *user, size_t material, int64_t index)
         cli_print_json(line);
     }
     run->written += index >= 0;
-    cli_progress(material + 1, run->scene->material_count);
 }
 
 int cli_export(const cli_session *session, const cli_export_scene *scene,
                const cli_export_settings *settings)
 {
-    if (cli.list && lumat_same_file(cli.list, settings->output))
-        return cli_error("%s is an input, and is never overwritten; choose another -o", cli.list);
+    lumat_sink *sink = NULL;
+    const char *name = NULL;
+    int code = cli_open_sink(settings->output, &name, &sink);
+    if (code != EXIT_OK)
+        return code;
     export_run *run = cli_need(calloc(1, sizeof *run));
     run->session = session;
     run->scene = scene;
@@ -102,14 +102,14 @@ int cli_export(const cli_session *session, const cli_export_scene *scene,
                                .user = run};
     const lumat_gltf_options options = cli_gltf_options(NULL);
     lumat_error error;
-    lumat_status status = lumat_gltf_export(&what, settings->output, &options, &error);
+    lumat_status status = lumat_gltf_export_to(&what, sink, name, &options, &error);
     size_t written = run->written;
     free(run);
     if (status != LUMAT_OK)
-        return cli_error("%s", error.message);
+        return cli_close_sink(sink, cli_error("%s", error.message));
     cli_summary("exported %zu of %zu material%s to %s", written, scene->material_count,
                 scene->material_count == 1 ? "" : "s", settings->output);
-    return written == scene->material_count ? EXIT_OK : EXIT_BAD_INPUT;
+    return cli_close_sink(sink, written == scene->material_count ? EXIT_OK : EXIT_BAD_INPUT);
 }
 
 int cli_export_expressions(const cli_session *session, const cli_expressions *list,

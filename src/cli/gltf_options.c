@@ -14,7 +14,8 @@ lumat_gltf_options cli_gltf_options(const cli_gltf_reading *reading)
                                   .png_level =
                                       cli.png_level ? (int)cli.png_level : LUMAT_PNG_STORED,
                                   .max_memory = cli.max_memory,
-                                  .max_file_bytes = cli.max_file_bytes};
+                                  .max_file_bytes = cli.max_file_bytes,
+                                  .max_zip_entries = cli.max_zip_entries};
     if (reading) {
         options.allow_outside_uris = reading->allow_outside_uris;
         options.max_json_bytes = reading->max_json_bytes;

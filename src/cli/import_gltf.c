@@ -46,7 +46,6 @@ static void on_material(void *user, const lumat_imported *material)
         t->files++;
     }
     t->materials++;
-    cli_progress(t->materials, material->count);
     t->written += material->planes != 0;
     json_object *line = line_with("material", json_object_new_uint64(material->index));
     json_object_object_add(line, "name", lumat_json_text(material->name));
@@ -90,9 +89,12 @@ int cli_import_gltf(const char *input, const char *folder, const cli_gltf_import
 {
     lumat_gltf_options options = cli_gltf_options(&settings->reading);
     lumat_bytes piped;
-    int code = cli_gltf_take_input(input, &options, &piped);
+    lumat_sink *sink = NULL;
+    int code = cli_open_sink(folder, NULL, &sink);
+    if (code == EXIT_OK)
+        code = cli_gltf_take_input(input, &options, &piped);
     if (code != EXIT_OK)
-        return code;
+        return cli_close_sink(sink, code);
     cli_report report;
     cli_report_open(&report, NULL);
     const lumat_reporter reporter = {on_diagnostic, &report};
@@ -101,11 +103,11 @@ int cli_import_gltf(const char *input, const char *folder, const cli_gltf_import
     const lumat_import how = {sizeof how, settings->model,    on_material, on_declaration, on_model,
                               &t,         settings->keep_glow};
     lumat_error error;
-    lumat_status status = lumat_gltf_import(input, folder, &how, &options, &error);
+    lumat_status status = lumat_gltf_import_to(input, sink, &how, &options, &error);
     free(piped.data);
     code = cli_report_close(&report);
     if (t.written)
         cli_summary("imported %zu of %zu material%s: %zu file%s in %s", t.written, t.materials,
                     t.materials == 1 ? "" : "s", t.files, t.files == 1 ? "" : "s", folder);
-    return status == LUMAT_OK ? code : cli_error("%s", error.message);
+    return cli_close_sink(sink, status == LUMAT_OK ? code : cli_error("%s", error.message));
 }

@@ -77,12 +77,13 @@ static void add_string(buffer *out, const char *text)
     cli_add_printable(out, text, strlen(text));
 }
 
-/* A message may have lines of its own, such as a server's log. */
+/* A message may have lines of its own, such as a server's log. They are indented, so that a name
+ * with a newline in it cannot pass for another message. */
 static void add_lines(buffer *out, const char *text)
 {
     for (const char *end; (end = strchr(text, '\n')); text = end + 1) {
         cli_add_printable(out, text, (size_t)(end - text));
-        lumat_buffer_add(out, "\n", 1);
+        lumat_buffer_add(out, "\n  ", end[1] == ' ' ? 1 : 3);
     }
     add_string(out, text);
 }
@@ -175,6 +176,14 @@ static void add_caret(buffer *out, const lumat_diagnostic *d, const char *text, 
     lumat_buffer_add(out, "\n", 1);
 }
 
+/* The library knows no flags, so those that answer its diagnostics are named here. */
+static const struct {
+    const char *code, *text;
+} hints[] = {
+    {"outside-uri", "if you trust the model, give --allow-outside-uris"},
+    {"emission-colour", "--keep-glow makes such light the albedo"},
+};
+
 void cli_format_diagnostic(buffer *out, const char *where, const lumat_diagnostic *diagnostic,
                            const char *expression, size_t length)
 {
@@ -195,6 +204,9 @@ void cli_format_diagnostic(buffer *out, const char *where, const lumat_diagnosti
         add_string(out, diagnostic->suggestion);
         lumat_buffer_print(out, "\"?\n");
     }
+    for (size_t i = 0; i < COUNT_OF(hints); i++)
+        if (strcmp(hints[i].code, diagnostic->code) == 0)
+            lumat_buffer_print(out, "  %s\n", hints[i].text);
 }
 
 void cli_print_json(json_object *object)

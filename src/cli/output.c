@@ -1,5 +1,5 @@
 /* What -o names: its sink, and its place among the sources. */
-#include "cli/cli.h"
+#include "cli/game_options.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -42,6 +42,7 @@ int cli_open_sink(const char *path, const char **name, lumat_sink **out)
               : lumat_sink_open(path, &options, out, &error)) != LUMAT_OK)
         return cli_error("%s", error.message);
     cli_guard_file(*out, cli.list);
+    cli_guard_file(*out, cli_game.path);
     return EXIT_OK;
 }
 

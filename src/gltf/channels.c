@@ -29,7 +29,7 @@ static bool compose(const recipe *r, stretcher *s, lumat_bitmap bitmap, packed_i
 {
     uint8_t open[256];
     for (int i = 0; i < 256; i++)
-        open[i] = share_to_byte(1 + r->strength * ((float)i / 255 - 1), 255);
+        open[i] = lumat_encode_share(1 + r->strength * ((float)i / 255 - 1));
     bool differs = false;
     texel least = WHITE;
     for (uint32_t y = 0; y < bitmap.height; y++) {

@@ -3,9 +3,6 @@
 #include "core/context.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -88,79 +85,4 @@ const char *lumat_gltf_file_name(const char *path, size_t *stem_length)
     const char *dot = strrchr(name, '.');
     *stem_length = dot ? (size_t)(dot - name) : strlen(name);
     return name;
-}
-
-struct gltf_note {
-    lumat_severity severity;
-    const char *code;
-    char *message;
-};
-
-void lumat_gltf_note(gltf_notes *notes, lumat_severity severity, const char *code,
-                     const char *format, ...)
-{
-    if (!GROW(notes->items, notes->count, notes->capacity))
-        return;
-    char *message = NULL;
-    va_list arguments;
-    va_start(arguments, format);
-    if (vasprintf(&message, format, arguments) >= 0)
-        notes->items[notes->count++] = (struct gltf_note){severity, code, message};
-    va_end(arguments);
-}
-
-void lumat_gltf_flush_notes(gltf_notes *notes, const lumat_reporter *reporter, const char *file,
-                            const char *subject)
-{
-    for (size_t i = 0; i < notes->count; i++) {
-        const struct gltf_note *note = &notes->items[i];
-        lumat_report(reporter, note->severity, note->code, file, "%s%s%s", subject ? subject : "",
-                     subject ? ": " : "", note->message);
-        free(note->message);
-    }
-    free(notes->items);
-    *notes = (gltf_notes){0};
-}
-
-enum { WINDOW = 256, MOST_BYTES_WAITING = 8 << 20 };
-
-typedef struct rounds {
-    const gltf_jobs *jobs;
-    uint8_t *results;
-    size_t first, end; /* Of the jobs in this round. */
-    atomic_size_t next, waiting;
-} rounds;
-
-/* Each thread takes the next job until enough is waiting, so those done are always the first. */
-static void work_until_full(void *argument, size_t thread)
-{
-    (void)thread;
-    rounds *r = argument;
-    while (atomic_load(&r->waiting) < MOST_BYTES_WAITING) {
-        size_t index = atomic_fetch_add(&r->next, 1);
-        if (index >= r->end)
-            return;
-        void *result = r->results + (index - r->first) * r->jobs->result_size;
-        memset(result, 0, r->jobs->result_size);
-        atomic_fetch_add(&r->waiting, r->jobs->work(r->jobs->user, index, result));
-    }
-}
-
-bool lumat_gltf_run_in_order(const lumat_runner *runner, const gltf_jobs *jobs)
-{
-    rounds r = {jobs, .results = malloc(WINDOW * jobs->result_size)};
-    if (!r.results)
-        return false;
-    size_t threads = runner ? MAX(runner->threads, 1) : 1;
-    for (bool going = true; going && r.first < jobs->count; r.first = r.end) {
-        r.end = MIN(r.first + WINDOW, jobs->count);
-        atomic_store(&r.next, r.first);
-        atomic_store(&r.waiting, 0);
-        lumat_run(runner, MIN(threads, r.end - r.first), work_until_full, &r);
-        r.end = MIN(r.end, atomic_load(&r.next));
-        for (size_t i = r.first; i < r.end; i++)
-            going &= jobs->finish(jobs->user, i, r.results + (i - r.first) * jobs->result_size);
-    }
-    free(r.results);
-    return true;
 }

@@ -1,8 +1,10 @@
-/* Names, options and ordered parallel work, for all of the glTF module. */
+/* Names and options, for all of the glTF module. */
 #ifndef LUMAT_GLTF_COMMON_H
 #define LUMAT_GLTF_COMMON_H
 
 #include "base/json.h"
+#include "base/notes.h"
+#include "base/ordered.h"
 
 #include <lumat/gltf.h>
 
@@ -46,31 +48,5 @@ void lumat_gltf_warn_of_rmo(const lumat_gltf_options *options, const char *file)
 bool lumat_gltf_is_binary_path(const char *path);
 /* The last part of a path, and the length of that without its ending. */
 const char *lumat_gltf_file_name(const char *path, size_t *stem_length);
-
-/* Diagnostics that a job keeps until its turn to report. Start it as {0}. */
-typedef struct gltf_notes {
-    struct gltf_note *items;
-    size_t count, capacity;
-} gltf_notes;
-
-/* `code` must be a literal. */
-void lumat_gltf_note(gltf_notes *notes, lumat_severity severity, const char *code,
-                     const char *format, ...) PRINTF_LIKE(4, 5);
-/* Reports each as "SUBJECT: message", and frees them. */
-void lumat_gltf_flush_notes(gltf_notes *notes, const lumat_reporter *reporter, const char *file,
-                            const char *subject);
-
-/* `work` runs on any thread, fills a zeroed result and returns the bytes that this holds. `finish`
- * then runs once for each result, in order, on the calling thread, and frees what it holds; once it
- * has returned false, no more work starts. Results never pile up beyond a few megabytes. */
-typedef struct gltf_jobs {
-    size_t count, result_size;
-    size_t (*work)(void *user, size_t index, void *result);
-    bool (*finish)(void *user, size_t index, void *result);
-    void *user;
-} gltf_jobs;
-
-/* False when memory runs out. */
-bool lumat_gltf_run_in_order(const lumat_runner *runner, const gltf_jobs *jobs);
 
 #endif

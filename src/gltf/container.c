@@ -1,5 +1,7 @@
 #include "gltf/container.h"
 
+#include "store/sink.h"
+
 #include "gltf/place.h"
 
 #include <inttypes.h>
@@ -58,8 +60,8 @@ static void add32(buffer *out, uint64_t value)
     lumat_buffer_add(out, bytes, sizeof bytes);
 }
 
-lumat_status lumat_gltf_start_glb(lumat_output *output, byte_span json, uint64_t bin_size,
-                                  uint64_t others_size, lumat_error *error)
+lumat_status lumat_gltf_start_glb(lumat_batch *batch, const char *path, byte_span json,
+                                  uint64_t bin_size, uint64_t others_size, lumat_error *error)
 {
     uint64_t json_size = json.size + padding_of(json.size);
     uint64_t total = GLB_HEADER + CHUNK_HEADER + json_size +
@@ -76,10 +78,10 @@ lumat_status lumat_gltf_start_glb(lumat_output *output, byte_span json, uint64_t
         add32(&start, bin_size);
         add32(&start, BIN_CHUNK);
     }
-    lumat_status status = start.failed ? OUT_OF_MEMORY(error)
-                                       : lumat_output_write(output, start.data, start.size, error);
+    lumat_batch_fail(batch, start.failed ? LUMAT_NO_MEMORY : LUMAT_OK, NULL);
+    lumat_batch_add(batch, path, start.data, start.size);
     free(start.data);
-    return status;
+    return lumat_batch_check(batch, error);
 }
 
 /* json-c keeps the text of a decimal, but not of -0 or a very long integer. With this after it,
@@ -176,13 +178,14 @@ lumat_status lumat_gltf_parse(byte_span json, const lumat_gltf_options *options,
         return FAIL(error, LUMAT_OVER_LIMIT, "the JSON is over the size limit of %" PRIu64 " bytes",
                     options->max_json_bytes);
     survey s = survey_text((const char *)json.data, json.size);
+    uint64_t limit = MAX(options->max_json_bytes, s.disguised.size);
     if (s.copied)
         json = (byte_span){(const uint8_t *)s.disguised.data, s.disguised.size};
     bool lenient = false;
-    lumat_status status = s.disguised.failed
-                              ? OUT_OF_MEMORY(error)
-                              : lumat_json_parse(json.data, json.size, (int)options->max_json_depth,
-                                                 out, &lenient, error);
+    lumat_status status = s.disguised.failed ? OUT_OF_MEMORY(error)
+                                             : lumat_json_parse_within(json.data, json.size,
+                                                                       (int)options->max_json_depth,
+                                                                       limit, out, &lenient, error);
     free(s.disguised.data);
     if (status != LUMAT_OK)
         return status;

@@ -22,8 +22,8 @@ typedef struct glb_chunks {
 /* Finds the chunks of a GLB. Anything else is all JSON. */
 lumat_status lumat_gltf_split(byte_span file, glb_chunks *out, lumat_error *error);
 /* Writes everything up to the bytes of the BIN chunk, whose size must be a multiple of 4. */
-lumat_status lumat_gltf_start_glb(lumat_output *output, byte_span json, uint64_t bin_size,
-                                  uint64_t others_size, lumat_error *error);
+lumat_status lumat_gltf_start_glb(lumat_batch *batch, const char *path, byte_span json,
+                                  uint64_t bin_size, uint64_t others_size, lumat_error *error);
 /* Parses within the limits, keeps the text of every number, and reports what else would change.
  * `*lost` names what the tree does not hold of the text, or is NULL. */
 lumat_status lumat_gltf_parse(byte_span json, const lumat_gltf_options *options, const char *file,

@@ -19,7 +19,7 @@ bool lumat_is_declared_extension(const char *name);
 const char *lumat_suggest_declared_extension(const char *name);
 /* Warns of each property of those that glTF does not allow, and may remove it. It touches nothing
  * outside the material. */
-void lumat_vet_declared_values(json_object *material, bool remove, gltf_notes *notes);
+void lumat_vet_declared_values(json_object *material, bool remove, notes *found);
 /* The same for a whole declaration, and also for extensions that are misspelt or misplaced. */
 void lumat_vet_declaration(gltf_document *d, bool remove);
 
@@ -51,12 +51,14 @@ void lumat_declarations_free(declarations *all);
 typedef struct declaration_draft {
     lumat_gltf_options options;
     gltf_document document;
-    bool existed;
+    lumat_sink *sink;
+    const char *name;
+    lumat_bytes before; /* With no data if there was no file. */
     index_map materials_by_stem, textures_by_uri;
 } declaration_draft;
 
 /* Close it whatever the result. */
-lumat_status lumat_draft_open(declaration_draft *draft, const char *path,
+lumat_status lumat_draft_open(declaration_draft *draft, lumat_sink *sink, const char *name,
                               const lumat_gltf_options *options, lumat_error *error);
 /* The `extensions` of a texture's material, which is added if need be. */
 json_object *lumat_draft_extensions(declaration_draft *draft, const char *name);

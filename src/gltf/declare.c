@@ -1,7 +1,6 @@
 /* Lists a pack's companions in its declaration. */
 #include "gltf/declaration.h"
-#include "os/files.h"
-#include "store/names.h"
+#include "store/tree.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,13 +9,14 @@ typedef struct declarer {
     lumat_gltf_options options;
     lumat_sources *sources;
     lumat_names albedos;
+    size_t declared;
     declaration_draft draft;
 } declarer;
 
 typedef struct measuring {
     const declarer *declarer;
     lumat_declared entry;
-    gltf_notes notes;
+    notes notes;
 } measuring;
 
 /* Decoding all of it, not just its header, keeps a file that no client can read off the list. */
@@ -31,8 +31,8 @@ static void measure(void *user, const lumat_candidate *candidate)
     if (lumat_tree_read(candidate->tree, candidate->entry, &bytes, &error) != LUMAT_OK ||
         lumat_decode_image(bytes.data, bytes.size, LUMAT_DECODE_DATA,
                            m->declarer->options.max_memory, &bitmap, NULL, &error) != LUMAT_OK)
-        lumat_gltf_note(&m->notes, LUMAT_WARNING, "unreadable", "%s is not declared: %s",
-                        candidate->entry->path, error.message);
+        NOTE(&m->notes, LUMAT_WARNING, "unreadable", NULL, "%s is not declared: %s",
+             candidate->entry->path, error.message);
     m->entry.width[candidate->plane] = bitmap.width;
     m->entry.height[candidate->plane] = bitmap.height;
     free(bytes.data);
@@ -48,12 +48,25 @@ static size_t measure_one(void *user, size_t index, void *result)
     return 0;
 }
 
+static bool is_utf8(const char *text)
+{
+    for (size_t count = 1; *text && count; text += count)
+        count = lumat_utf8_length(text, strlen(text));
+    return !*text;
+}
+
 static bool declare_one(void *user, size_t index, void *result)
 {
     declarer *d = user;
     measuring *m = result;
-    lumat_gltf_flush_notes(&m->notes, d->options.reporter, d->albedos.names[index], NULL);
+    lumat_notes_send_about(&m->notes, d->options.reporter, d->albedos.names[index], NULL);
+    if (!is_utf8(m->entry.name)) {
+        lumat_report(d->options.reporter, LUMAT_WARNING, "bad-name", m->entry.name,
+                     "it is not declared, since its name is not UTF-8; rename it");
+        return true;
+    }
     lumat_draft_companions(&d->draft, &m->entry);
+    d->declared++;
     return true;
 }
 
@@ -86,83 +99,42 @@ static void forget_missing(declarer *d)
     lumat_map_free(&present);
 }
 
-/* Media names are global, so it is named after the pack or mod, never "textures". */
-static char *name_after_folder(const char *pack)
-{
-    char *whole = realpath(pack, NULL);
-    if (whole && lumat_ends_with(whole, "/textures"))
-        *strrchr(whole, '/') = '\0';
-    const char *slash = whole ? strrchr(whole, '/') : NULL;
-    char *stem = lumat_safe_stem(slash ? slash + 1 : NULL, "pack");
-    free(whole);
-    return stem;
-}
-
-/* The declaration that is there already; else a new one in a mod's textures folder, or the root. */
-static char *usual_path(const char *pack, const lumat_tree *tree)
-{
-    const char *separator = lumat_ends_with(pack, "/") ? "" : "/";
-    for (size_t i = 0; i < lumat_tree_count(tree); i++) {
-        const lumat_tree_entry *entry = lumat_tree_at(tree, i);
-        size_t folder = strlen(entry->path) - strlen(entry->name);
-        if (lumat_ends_with(entry->name, LUMAT_DECLARATION_SUFFIX) &&
-            (!folder || strncmp(entry->path, "textures/", folder) == 0))
-            return lumat_printed("%s%s%s", pack, separator, entry->path);
-    }
-    char *textures = lumat_printed("%s/textures", pack);
-    char *stem = name_after_folder(pack);
-    char *path = textures && stem
-                     ? lumat_printed("%s%s%s%s" LUMAT_DECLARATION_SUFFIX, pack, separator,
-                                     lumat_is_folder(textures) ? "textures/" : "", stem)
-                     : NULL;
-    free(textures);
-    free(stem);
-    return path;
-}
-
-static lumat_status declare(declarer *d, const char *pack, const char *to, char **path,
+static lumat_status declare(declarer *d, lumat_tree *pack, lumat_sink *sink, const char *name,
                             lumat_error *error)
 {
     const lumat_sources_options choices = {.struct_size = sizeof choices,
                                            .white_orphans = true,
-                                           .max_file_bytes = d->options.max_file_bytes};
-    if (lumat_sources_create(&choices, &d->sources) != LUMAT_OK)
+                                           .max_file_bytes = d->options.max_file_bytes,
+                                           .max_memory = d->options.max_memory};
+    if (lumat_sources_create(&choices, &d->sources) != LUMAT_OK ||
+        lumat_sources_add_tree(d->sources, LUMAT_PACK, lumat_tree_retain(pack), NULL) != LUMAT_OK ||
+        lumat_sources_albedos(d->sources, &d->albedos) != LUMAT_OK)
         return OUT_OF_MEMORY(error);
-    lumat_status status = lumat_sources_add(d->sources, LUMAT_PACK, pack, error);
+    lumat_status status = lumat_draft_open(&d->draft, sink, name, &d->options, error);
     if (status != LUMAT_OK)
         return status;
-    if (!to && !lumat_is_folder(pack))
-        return FAIL(error, LUMAT_BAD_ARGUMENT, "%s is a zip, so say where its declaration goes",
-                    pack);
-    *path = to ? strdup(to) : usual_path(pack, lumat_sources_tree(d->sources, 0, NULL));
-    if (!*path || lumat_sources_albedos(d->sources, &d->albedos) != LUMAT_OK)
-        return OUT_OF_MEMORY(error);
-    status = lumat_draft_open(&d->draft, *path, &d->options, error);
-    if (status != LUMAT_OK)
-        return status;
-    if (!d->albedos.count && !d->draft.existed)
-        return FAIL(error, LUMAT_BAD_INPUT, "%s holds no textures", pack);
+    if (!d->albedos.count && !d->draft.before.data)
+        return FAIL(error, LUMAT_BAD_INPUT, "%s holds no textures", lumat_tree_root(pack));
     lumat_vet_declaration(&d->draft.document, false);
-    const gltf_jobs jobs = {d->albedos.count, sizeof(measuring), measure_one, declare_one, d};
-    if (!lumat_gltf_run_in_order(d->options.runner, &jobs))
+    const ordered_jobs jobs = {d->albedos.count, sizeof(measuring), measure_one, declare_one, d};
+    if (!lumat_run_in_order(d->options.runner, &jobs))
         return OUT_OF_MEMORY(error);
     forget_missing(d);
     return lumat_draft_save(&d->draft, error);
 }
 
-lumat_status lumat_declare(const char *pack, const char *to, const lumat_gltf_options *options,
-                           lumat_declare_result *result, lumat_error *error)
+lumat_status lumat_declare_to(lumat_tree *pack, lumat_sink *sink, const char *name,
+                              const lumat_gltf_options *options, size_t *materials,
+                              lumat_error *error)
 {
     declarer d = {0};
-    char *path = NULL;
-    lumat_status status = pack ? lumat_gltf_settle(options, &d.options, error)
-                               : FAIL(error, LUMAT_BAD_ARGUMENT, "a declaration needs a pack");
+    lumat_status status = pack && sink && name
+                              ? lumat_gltf_settle(options, &d.options, error)
+                              : FAIL(error, LUMAT_BAD_ARGUMENT, "a declaration needs a pack");
     if (status == LUMAT_OK)
-        status = declare(&d, pack, to, &path, error);
-    if (result)
-        *result = (lumat_declare_result){status == LUMAT_OK ? path : NULL, d.albedos.count};
-    if (!result || status != LUMAT_OK)
-        free(path);
+        status = declare(&d, pack, sink, name, error);
+    if (materials)
+        *materials = d.declared;
     lumat_draft_close(&d.draft);
     lumat_free((void *)d.albedos.names);
     lumat_sources_destroy(d.sources);

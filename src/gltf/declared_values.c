@@ -86,7 +86,7 @@ static bool fits(json_object *value, value_kind kind)
 }
 
 static void vet_property(const char *name, json_object *extension, member m, bool remove,
-                         gltf_notes *notes)
+                         notes *warnings)
 {
     const struct property *found = NULL;
     buffer keys = {0};
@@ -98,31 +98,31 @@ static void vet_property(const char *name, json_object *extension, member m, boo
     }
     bool sound = found && fits(m.value, found->kind);
     if (!found)
-        lumat_gltf_note(notes, LUMAT_WARNING, "bad-value",
-                        "%s.%.100s is ignored, since that extension has only %s", name, m.key,
-                        keys.data ? keys.data : "");
+        NOTE(warnings, LUMAT_WARNING, "bad-value", NULL,
+             "%s.%.100s is ignored, since that extension has only %s", name, m.key,
+             keys.data ? keys.data : "");
     else if (!sound)
-        lumat_gltf_note(notes, LUMAT_WARNING, "bad-value", "%s.%s is ignored, since it must be %s",
-                        name, m.key, kind_texts[found->kind]);
+        NOTE(warnings, LUMAT_WARNING, "bad-value", NULL, "%s.%s is ignored, since it must be %s",
+             name, m.key, kind_texts[found->kind]);
     if (!sound && remove)
         lumat_json_remove(extension, m.key);
     free(keys.data);
 }
 
-void lumat_vet_declared_values(json_object *material, bool remove, gltf_notes *notes)
+void lumat_vet_declared_values(json_object *material, bool remove, notes *found)
 {
     for (member e = lumat_members_of(member_of(material, "extensions")); lumat_next_member(&e);) {
         if (!lumat_is_declared_extension(e.key))
             continue;
         if (!json_object_is_type(e.value, json_type_object)) {
-            lumat_gltf_note(notes, LUMAT_WARNING, "bad-value",
-                            "%s is ignored, since it must be an object of properties", e.key);
+            NOTE(found, LUMAT_WARNING, "bad-value", NULL,
+                 "%s is ignored, since it must be an object of properties", e.key);
             if (remove)
                 lumat_json_remove(member_of(material, "extensions"), e.key);
             continue;
         }
         for (member m = lumat_members_of(e.value); lumat_next_member(&m);)
             if (strcmp(m.key, "extras") != 0 && strcmp(m.key, "extensions") != 0)
-                vet_property(e.key, e.value, m, remove, notes);
+                vet_property(e.key, e.value, m, remove, found);
     }
 }

@@ -1,17 +1,11 @@
 #include "gltf/document.h"
 
 #include "gltf/uri.h"
+#include "store/sink.h"
 
-#include <dirent.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
-
-struct file_identity {
-    uint64_t device, inode;
-};
 
 static char *beside(const gltf_document *d, const char *relative)
 {
@@ -24,14 +18,9 @@ static char *beside(const gltf_document *d, const char *relative)
 static bool resolves_outside(const gltf_document *d, const char *path)
 {
     char *here = beside(d, ".");
-    char *folder = here ? realpath(here, NULL) : NULL;
-    char *file = realpath(path, NULL);
-    size_t length = folder ? strlen(folder) : 0;
-    bool outside = file && (!folder || strncmp(file, folder, length) != 0 ||
-                            (length > 1 && file[length] != '/' && file[length] != '\0'));
+    bool outside =
+        !here || (lumat_file_facts(path).kind != FILE_ABSENT && !lumat_is_within(path, here));
     free(here);
-    free(folder);
-    free(file);
     return outside;
 }
 
@@ -43,13 +32,29 @@ static lumat_status locate(const gltf_document *d, const char *uri, char **path,
     if (relative && !*path)
         status = OUT_OF_MEMORY(error);
     else if (relative && !d->options->allow_outside_uris &&
-             (lumat_path_leaves_folder(relative) || (!d->tree && resolves_outside(d, *path))))
-        status = FAIL(error, LUMAT_BAD_INPUT,
-                      "\"%.200s\" leads outside the model's folder, which is refused without "
-                      "--allow-outside-uris",
-                      uri);
+             (lumat_path_leaves_folder(relative) || (!d->tree && resolves_outside(d, *path)))) {
+        lumat_report(d->options->reporter, LUMAT_NOTE, "outside-uri", d->path,
+                     "a model could otherwise read any file, so its URIs must stay in its folder");
+        status = FAIL(error, LUMAT_BAD_INPUT, "\"%.200s\" leads outside the model's folder", uri);
+    }
     free(relative);
     return status;
+}
+
+typedef struct case_search {
+    char *wanted; /* In lower case. */
+    const char *given;
+    lumat_error *error;
+} case_search;
+
+static lumat_status offer_name(void *user, const char *name, const file_facts *facts)
+{
+    (void)facts;
+    const case_search *s = user;
+    if (strlen(name) != strlen(s->wanted) || !lumat_starts_folded(name, s->wanted) ||
+        strcmp(name, s->given) == 0)
+        return LUMAT_OK;
+    return FAIL(s->error, LUMAT_IO_FAILED, "%s; %s differs only in case", s->error->message, name);
 }
 
 /* A model made on Windows or macOS may spell a file in another case, and work there. */
@@ -58,19 +63,10 @@ static void suggest_case(const char *path, lumat_error *error)
     size_t stem = 0;
     const char *name = lumat_gltf_file_name(path, &stem);
     char *folder = lumat_printed("%.*s.", (int)(name - path), path);
-    struct dirent **entries = NULL;
-    int count = folder && error ? scandir(folder, &entries, NULL, alphasort) : 0;
-    bool found = false;
-    for (int i = 0; i < count; i++) {
-        const char *other = entries[i]->d_name;
-        if (!found && strcasecmp(other, name) == 0 && strcmp(other, name) != 0) {
-            const lumat_error cause = *error;
-            lumat_set_error(error, "%s; %s differs only in case", cause.message, other);
-            found = true;
-        }
-        free(entries[i]);
-    }
-    free((void *)entries);
+    case_search search = {lumat_folded(name, strlen(name)), name, error};
+    if (folder && search.wanted && error)
+        lumat_visit_folder(folder, offer_name, &search, NULL);
+    free(search.wanted);
     free(folder);
 }
 
@@ -124,9 +120,8 @@ gltf_bytes lumat_gltf_read_uri(const gltf_document *d, place owner)
     lumat_bytes bytes = {0};
     lumat_error error;
     lumat_status status = LUMAT_OK;
-    struct stat facts;
     /* A pipe or a device might never end. */
-    if (path && !d->tree && stat(path, &facts) == 0 && !S_ISREG(facts.st_mode))
+    if (path && !d->tree && lumat_file_facts(path).kind > FILE_ORDINARY)
         status = FAIL(&error, LUMAT_BAD_INPUT, "%s is not an ordinary file", path);
     else if (path)
         status = read_path(d, path, lumat_place_whole(owner, "byteLength", 0), &bytes, &error);
@@ -243,20 +238,17 @@ static void check_mesh(gltf_document *d, place mesh)
     }
 }
 
-static bool identify(const char *path, struct file_identity *out)
+static void note_input(gltf_document *d, const char *path)
 {
-    struct stat facts;
-    if (stat(path, &facts) != 0)
-        return false;
-    *out = (struct file_identity){facts.st_dev, facts.st_ino};
-    return true;
+    file_facts facts = lumat_file_facts(d->tree ? NULL : path);
+    if (facts.kind == FILE_ORDINARY)
+        d->inputs[d->input_count++] = facts.identity;
 }
 
 static void check_uri(gltf_document *d, place owner)
 {
     char *path = lumat_gltf_file_of(d, owner);
-    if (path && !d->tree)
-        d->input_count += identify(path, &d->inputs[d->input_count]);
+    note_input(d, path);
     free(path);
 }
 
@@ -282,11 +274,6 @@ static void check_material(gltf_document *d, place material)
     lumat_place_text(material, "name");
 }
 
-static int compare_identities(const void *a, const void *b)
-{
-    return memcmp(a, b, sizeof(struct file_identity));
-}
-
 static void check_document(gltf_document *d, gltf_faults *faults)
 {
     static const struct {
@@ -308,13 +295,12 @@ static void check_document(gltf_document *d, gltf_faults *faults)
         return;
     }
     d->buffer_count = count_in(d, "buffers");
-    d->input_count = !d->tree && identify(d->path, d->inputs);
+    note_input(d, d->path);
     for (size_t i = 0; i < COUNT_OF(checks); i++) {
         place array = place_array(root_of(d, faults), checks[i].array);
         for (size_t j = 0; j < lumat_place_count(array) && faults->status == LUMAT_OK; j++)
             checks[i].check(d, lumat_place_item(array, j));
     }
-    qsort(d->inputs, d->input_count, sizeof *d->inputs, compare_identities);
 }
 
 lumat_status lumat_gltf_open(gltf_document *d, const char *path, lumat_tree *tree,
@@ -361,14 +347,12 @@ lumat_status lumat_gltf_verdict(const gltf_document *d, const gltf_faults *fault
     return d->failed ? OUT_OF_MEMORY(error) : LUMAT_OK;
 }
 
-lumat_status lumat_gltf_guard_inputs(const gltf_document *d, const char *path, lumat_error *error)
+lumat_status lumat_gltf_guard_inputs(const gltf_document *d, lumat_sink *sink, lumat_error *error)
 {
-    struct file_identity file;
-    if (identify(path, &file) &&
-        bsearch(&file, d->inputs, d->input_count, sizeof file, compare_identities))
-        return FAIL(error, LUMAT_BAD_ARGUMENT,
-                    "%s is an input, and is never overwritten; choose another output", path);
-    return LUMAT_OK;
+    lumat_status status = d->tree ? lumat_sink_guard(sink, d->tree) : LUMAT_OK;
+    for (size_t i = 0; i < d->input_count && status == LUMAT_OK; i++)
+        status = lumat_sink_guard_identity(sink, d->inputs[i]);
+    return status == LUMAT_OK ? status : OUT_OF_MEMORY(error);
 }
 
 json_object *lumat_gltf_append(gltf_document *d, const char *array, size_t *index)

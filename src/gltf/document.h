@@ -4,6 +4,7 @@
 
 #include "gltf/container.h"
 #include "gltf/place.h"
+#include "os/files.h"
 
 typedef struct gltf_bytes {
     const uint8_t *data; /* NULL if there are none. */
@@ -29,7 +30,7 @@ typedef struct gltf_document {
     glb_chunks chunks;
     gltf_buffer *buffers; /* With room for one more. */
     size_t buffer_count;
-    struct file_identity *inputs; /* The file and all that it refers to, sorted. */
+    file_identity *inputs; /* The file and all that it refers to. */
     size_t input_count;
     bool failed; /* Memory ran out during an edit. */
 } gltf_document;
@@ -46,8 +47,8 @@ lumat_status lumat_gltf_verdict(const gltf_document *d, const gltf_faults *fault
                                 lumat_error *error);
 /* The path of the file that an owner's `uri` names; NULL if it has none, or it is data. */
 char *lumat_gltf_file_of(const gltf_document *d, place owner);
-/* An error if writing to `path` would replace the file or one that it refers to. */
-lumat_status lumat_gltf_guard_inputs(const gltf_document *d, const char *path, lumat_error *error);
+/* Keeps the sink from replacing the file, or one that it refers to. */
+lumat_status lumat_gltf_guard_inputs(const gltf_document *d, lumat_sink *sink, lumat_error *error);
 
 static inline place root_of(const gltf_document *d, gltf_faults *faults)
 {

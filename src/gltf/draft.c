@@ -1,10 +1,10 @@
 /* Writing a declaration, on top of whatever it said before. */
 #include "gltf/declaration.h"
 #include "gltf/uri.h"
+#include "store/sink.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* The key is the string's own text, which lives as long as the document. */
 static void remember(declaration_draft *draft, index_map *map, json_object *string, size_t index)
@@ -27,17 +27,31 @@ static void guard_contents(place material)
     }
 }
 
-lumat_status lumat_draft_open(declaration_draft *draft, const char *path,
-                              const lumat_gltf_options *options, lumat_error *error)
+static lumat_status read_draft(declaration_draft *draft, lumat_error *error)
 {
     static const char empty[] = "{\"asset\":" GLTF_ASSET "}";
-    *draft = (declaration_draft){*options, .existed = access(path, F_OK) == 0};
-    draft->options.input = draft->existed ? NULL : (const uint8_t *)empty;
-    draft->options.input_size = sizeof empty - 1;
-    gltf_document *d = &draft->document;
-    lumat_status status = lumat_gltf_open(d, path, NULL, &draft->options, error);
+    char *path = lumat_sink_locate(draft->sink, draft->name);
+    lumat_status status = path ? lumat_sink_read(draft->sink, draft->name, &draft->before, error)
+                               : OUT_OF_MEMORY(error);
+    if (status == LUMAT_OK && draft->before.size > draft->options.max_file_bytes)
+        status = FAIL(error, LUMAT_OVER_LIMIT, "%s is over the file size limit", path);
+    draft->options.input = draft->before.data ? draft->before.data : (const uint8_t *)empty;
+    draft->options.input_size = draft->before.data ? draft->before.size : sizeof empty - 1;
+    if (status == LUMAT_OK)
+        status = lumat_gltf_open(&draft->document, path, NULL, &draft->options, error);
+    free(path);
+    return status;
+}
+
+lumat_status lumat_draft_open(declaration_draft *draft, lumat_sink *sink, const char *name,
+                              const lumat_gltf_options *options, lumat_error *error)
+{
+    *draft = (declaration_draft){*options, .sink = sink, .name = name};
+    lumat_status status = read_draft(draft, error);
     if (status != LUMAT_OK)
         return status;
+    gltf_document *d = &draft->document;
+    const char *path = d->path;
     if (d->is_binary || count_in(d, "meshes"))
         return FAIL(error, LUMAT_BAD_INPUT, "%s is a model, not a declaration, and is left alone",
                     path);
@@ -130,9 +144,10 @@ lumat_status lumat_draft_save(declaration_draft *draft, lumat_error *error)
     buffer text = {0};
     lumat_print_json(&text, d->root, JSON_INDENTED);
     lumat_buffer_add(&text, "\n", 1);
-    lumat_status status = text.failed || d->failed
-                              ? OUT_OF_MEMORY(error)
-                              : lumat_write_file(d->path, text.data, text.size, error);
+    lumat_batch *batch = lumat_batch_begin(draft->sink);
+    lumat_batch_fail(batch, text.failed || d->failed ? LUMAT_NO_MEMORY : LUMAT_OK, NULL);
+    lumat_batch_add_with(batch, draft->name, RIGHT_MERGED, text.data, text.size);
+    lumat_status status = lumat_batch_commit(batch, error);
     lumat_gltf_check_media_size(&draft->options, d->path, text.size);
     free(text.data);
     return status;
@@ -141,6 +156,7 @@ lumat_status lumat_draft_save(declaration_draft *draft, lumat_error *error)
 void lumat_draft_close(declaration_draft *draft)
 {
     lumat_gltf_close(&draft->document);
+    free(draft->before.data);
     lumat_map_free(&draft->materials_by_stem);
     lumat_map_free(&draft->textures_by_uri);
 }

@@ -38,7 +38,7 @@ void lumat_pack_buffers(gltf_document *d, gltf_faults *faults, bool merge);
 
 /* save.c. The ending of the path picks the container. With `self_contained`, nothing goes in a
  * file of its own. Nothing is written unless everything could be read. */
-lumat_status lumat_gltf_save(gltf_document *d, const char *path, bool self_contained,
-                             lumat_error *error);
+lumat_status lumat_gltf_save(gltf_document *d, lumat_sink *sink, const char *path,
+                             bool self_contained, lumat_error *error);
 
 #endif

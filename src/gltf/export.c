@@ -4,6 +4,7 @@
 #include "gltf/mapping.h"
 #include "gltf/material_json.h"
 #include "store/names.h"
+#include "store/sink.h"
 
 #include <string.h>
 
@@ -14,6 +15,7 @@ typedef struct exporter {
     lumat_gltf_options options;
     declarations declarations;
     gltf_writer writer;
+    char *place; /* Of the model, for messages. */
     name_set stems;
     placed_material *placed;
     size_t unset_count;
@@ -24,7 +26,7 @@ typedef struct material_job {
     exporter *exporter;
     size_t index;
     bool has_error, ready, nearest;
-    gltf_notes notes;
+    notes notes;
     converted converted;
     char *first_file;
     bool rearranged; /* Its first file is not simply stretched over the whole. */
@@ -41,8 +43,7 @@ static void pass_on(void *user, const lumat_diagnostic *diagnostic)
     if (what->report)
         what->report(what->user, job->index, diagnostic);
     else
-        lumat_gltf_note(&job->notes, diagnostic->severity, diagnostic->code, "%s",
-                        diagnostic->message);
+        NOTE(&job->notes, diagnostic->severity, diagnostic->code, NULL, "%s", diagnostic->message);
 }
 
 #define REPORT(job, severity, code, ...)                                                           \
@@ -54,7 +55,7 @@ static lumat_material *cut_frame(material_job *job, const lumat_export_material 
     lumat_image albedo = lumat_material_plane(whole, LUMAT_ALBEDO);
     lumat_frames frames = given->frames;
     if (frames.rows == LUMAT_SQUARE_FRAMES)
-        frames = lumat_vertical_frames(albedo.width, albedo.height, 0, 0);
+        frames = lumat_square_frames(albedo.width, albedo.height);
     frames.columns = MAX(frames.columns, 1);
     uint64_t count = (uint64_t)frames.columns * frames.rows;
     if (count <= 1)
@@ -204,7 +205,7 @@ static bool finish_one(void *user, size_t index, void *result)
     e->placed[index].index = NO_INDEX;
     if (job->ready && e->writer.faults.status == LUMAT_OK)
         write_material(e, job, name);
-    lumat_gltf_flush_notes(&job->notes, e->options.reporter, name, NULL);
+    lumat_notes_send_about(&job->notes, e->options.reporter, name, NULL);
     bool going = e->writer.faults.status == LUMAT_OK;
     size_t placed = e->placed[index].index;
     if (e->what.done)
@@ -216,17 +217,16 @@ static bool finish_one(void *user, size_t index, void *result)
 
 /* An earlier output may lie among the sources. It is an input only if some expression reads it,
  * and that may be one whose turn has not come. */
-static bool is_input(void *user, const char *path)
+static void read_inputs(void *user, const char *path)
 {
     exporter *e = user;
-    if (!e->what.sources || !lumat_sources_hold_file(e->what.sources, path, false))
-        return false;
-    for (size_t i = 0; i < e->what.material_count && !e->inputs_known; i++) {
+    if (e->inputs_known || !lumat_sink_is_in_source(e->writer.files.sink, path))
+        return;
+    for (size_t i = 0; i < e->what.material_count; i++) {
         const char *text = e->what.materials[i].expression;
         lumat_explain(e->what.context, text, strlen(text), NULL, NULL, NULL);
     }
     e->inputs_known = true;
-    return lumat_sources_hold_file(e->what.sources, path, true);
 }
 
 static lumat_status check_request(lumat_export *ours, const lumat_export *what, lumat_error *error)
@@ -243,13 +243,17 @@ static lumat_status check_request(lumat_export *ours, const lumat_export *what, 
 static void run(exporter *e)
 {
     gltf_faults *faults = &e->writer.faults;
-    const gltf_jobs jobs = {e->what.material_count, sizeof(material_job), convert_one, finish_one,
-                            e};
-    /* The model is written last, so a refusal would otherwise leave its images behind. */
-    faults->status = lumat_writer_guard_inputs(&e->writer, e->writer.path, &faults->error);
+    const ordered_jobs jobs = {e->what.material_count, sizeof(material_job), convert_one,
+                               finish_one, e};
+    const model_files *files = &e->writer.files;
+    if (!e->place ||
+        (e->what.sources && lumat_sink_guard_sources(files->sink, e->what.sources) != LUMAT_OK))
+        faults->status = OUT_OF_MEMORY(&faults->error);
+    else
+        faults->status = lumat_sink_require_free(files->sink, files->path, false, &faults->error);
     if (faults->status != LUMAT_OK)
         return;
-    if (!e->placed || !lumat_gltf_run_in_order(e->options.runner, &jobs))
+    if (!e->placed || !lumat_run_in_order(e->options.runner, &jobs))
         faults->status = OUT_OF_MEMORY(&faults->error);
     else if (faults->status == LUMAT_OK && !e->writer.counts[LIST_MATERIALS])
         faults->status = FAIL(&faults->error, LUMAT_NO_IMAGE, "there is no material to export");
@@ -259,20 +263,20 @@ static void run(exporter *e)
     lumat_writer_scene(&e->writer, &e->what, e->placed);
     lumat_writer_commit(&e->writer);
     if (e->unset_count)
-        lumat_report(e->options.reporter, LUMAT_NOTE, "f0-unset", e->writer.path,
+        lumat_report(e->options.reporter, LUMAT_NOTE, "f0-unset", e->place,
                      "%zu material%s an F0 of 0 throughout, which means unset: glTF's default of "
                      "4%% applies",
                      e->unset_count, e->unset_count == 1 ? " has" : "s have");
     if (e->has_rmo && e->what.packing == LUMAT_PACKING_RMO)
-        lumat_gltf_warn_of_rmo(&e->options, e->writer.path);
+        lumat_gltf_warn_of_rmo(&e->options, e->place);
 }
 
-lumat_status lumat_gltf_export(const lumat_export *what, const char *path,
-                               const lumat_gltf_options *options, lumat_error *error)
+lumat_status lumat_gltf_export_to(const lumat_export *what, lumat_sink *sink, const char *name,
+                                  const lumat_gltf_options *options, lumat_error *error)
 {
-    exporter e = {.writer = {path, is_input, .user = &e}};
-    lumat_status status = path ? check_request(&e.what, what, error)
-                               : FAIL(error, LUMAT_BAD_ARGUMENT, "an export needs a path");
+    exporter e = {.writer = {.read_inputs = read_inputs, .user = &e}};
+    lumat_status status = sink && name ? check_request(&e.what, what, error)
+                                       : FAIL(error, LUMAT_BAD_ARGUMENT, "an export needs a path");
     if (status == LUMAT_OK)
         status = lumat_gltf_settle(options, &e.options, error);
     if (status != LUMAT_OK)
@@ -281,11 +285,14 @@ lumat_status lumat_gltf_export(const lumat_export *what, const char *path,
     for_declarations.input = NULL;
     lumat_declarations_gather(&e.declarations, e.what.sources, &for_declarations);
     e.placed = calloc(e.what.material_count + 1, sizeof *e.placed);
+    e.place = lumat_sink_locate(sink, name);
+    lumat_model_files_begin(&e.writer.files, sink, name);
     run(&e);
     status = e.writer.faults.status;
     if (status != LUMAT_OK)
         lumat_set_error(error, "%s", e.writer.faults.error.message);
     free(e.placed);
+    free(e.place);
     lumat_name_set_free(&e.stems);
     lumat_writer_free(&e.writer);
     lumat_declarations_free(&e.declarations);

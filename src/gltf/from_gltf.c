@@ -71,7 +71,7 @@ static uint8_t dielectric_green(composer *c, uint8_t kept, texel colour, uint8_t
         c->last.kept = kept;
         c->last.green = restore_f0(kept, &c->s->reflectance, colour, weight);
         c->last.coloured = (most - MIN(f0[0], MIN(f0[1], f0[2]))) * 255 > 2;
-        c->last.high = share_to_byte(most, 255) > LAST_DIELECTRIC;
+        c->last.high = lumat_encode_share(most) > LAST_DIELECTRIC;
         c->last.dimmed = weight < 1;
     }
     c->lost.coloured_f0 += c->last.coloured;
@@ -121,13 +121,13 @@ static void make_specular(composer *c, const texel *const *rows, texel *out, uin
 static uint8_t table_entry(const surface *s, int plane, float value)
 {
     if (plane == LUMAT_NORMAL)
-        return share_to_byte(1 + s->occlusion_strength * (value - 1), 255);
+        return lumat_encode_share(1 + s->occlusion_strength * (value - 1));
     if (plane == LUMAT_SPECULAR) {
-        uint8_t byte = share_to_byte(value * s->roughness, 255);
+        uint8_t byte = lumat_encode_share(value * s->roughness);
         return s->layout == LAYOUT_GLOSS ? byte : (uint8_t)(255 - byte);
     }
     if (s->alpha_mode == LUMAT_ALPHA_BLEND)
-        return share_to_byte(value * s->base[3], 255);
+        return lumat_encode_share(value * s->base[3]);
     return s->alpha_mode == LUMAT_ALPHA_MASK && value * s->base[3] < s->cutoff ? 0 : 255;
 }
 
@@ -266,7 +266,7 @@ static lumat_status make_plane(composer *c, const sizes *z, int plane,
     return LUMAT_OK;
 }
 
-static void note_losses(const losses *lost, uint64_t area, gltf_notes *notes)
+static void note_losses(const losses *lost, uint64_t area, notes *found)
 {
     const struct {
         size_t count;
@@ -278,12 +278,11 @@ static void note_losses(const losses *lost, uint64_t area, gltf_notes *notes)
         {lost->dimmed, "specular-weight",
          "have a specularFactor below 1, which now dims F0 but not grazing reflections"},
         {lost->emission, "emission-colour",
-         "have an emissive colour that their albedo cannot carry, and now have the best fit "
-         "(see --keep-glow)"}};
+         "have an emissive colour that their albedo cannot carry, and now have the best fit"}};
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (kinds[i].count)
-            lumat_gltf_note(notes, LUMAT_WARNING, kinds[i].code, "%u%% of the texels %s",
-                            (unsigned)divide_up(kinds[i].count * 100, area), kinds[i].text);
+            NOTE(found, LUMAT_WARNING, kinds[i].code, NULL, "%u%% of the texels %s",
+                 (unsigned)divide_up(kinds[i].count * 100, area), kinds[i].text);
 }
 
 static float brightest(const float light[3])
@@ -331,7 +330,7 @@ lumat_status lumat_keep_glow(surface *s, const lumat_gltf_options *options, luma
 }
 
 lumat_status lumat_from_gltf(const surface *s, const lumat_gltf_options *options,
-                             lumat_bitmap planes[LUMAT_PLANE_COUNT], gltf_notes *notes,
+                             lumat_bitmap planes[LUMAT_PLANE_COUNT], notes *found,
                              lumat_error *error)
 {
     composer c = {.s = s};
@@ -340,6 +339,6 @@ lumat_status lumat_from_gltf(const surface *s, const lumat_gltf_options *options
     for (int plane = 0; plane < LUMAT_PLANE_COUNT && status == LUMAT_OK; plane++)
         status = make_plane(&c, &z, plane, options, &planes[plane], error);
     uint64_t scale = z.scale[LUMAT_SPECULAR];
-    note_losses(&c.lost, z.width * z.height * scale * scale, notes);
+    note_losses(&c.lost, z.width * z.height * scale * scale, found);
     return status;
 }

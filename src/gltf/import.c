@@ -3,13 +3,11 @@
 #include "gltf/declaration.h"
 #include "gltf/model.h"
 #include "gltf/surface.h"
-#include "os/files.h"
 #include "store/names.h"
+#include "store/sink.h"
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define VERTEX_COLOURS "its mesh has vertex colours, which are in no texture; bake them to one"
 
@@ -17,8 +15,8 @@ typedef struct importer {
     lumat_import how;
     lumat_gltf_options options;
     gltf_document document;
-    char *folder; /* With its final slash. */
-    char *model_stem, *declaration_path;
+    lumat_sink *sink;
+    char *model_stem, *declaration_name;
     name_set names;
     const char **stems;
     bool *painted; /* For each material: some mesh multiplies it by vertex colours. */
@@ -30,7 +28,7 @@ typedef struct importer {
 
 typedef struct import_job {
     gltf_faults faults;
-    gltf_notes notes;
+    notes notes;
     lumat_bytes files[LUMAT_PLANE_COUNT];
     lumat_declared sizes;
 } import_job;
@@ -87,7 +85,7 @@ static size_t convert_one(void *user, size_t index, void *result)
     lumat_vet_declared_values(material.value, true, &job->notes);
     lumat_surface_read(&im->document, material, &s, &job->notes);
     if (im->painted[index])
-        lumat_gltf_note(&job->notes, LUMAT_WARNING, "vertex-colours", VERTEX_COLOURS);
+        NOTE(&job->notes, LUMAT_WARNING, "vertex-colours", NULL, VERTEX_COLOURS);
     if (lumat_place_extension(material, EXT_COMPANIONS).value && !s.maps[MAP_BASE].rgba)
         lumat_place_fault(material, LUMAT_BAD_INPUT,
                           "only declares a texture of a pack, and has no texels to import");
@@ -114,10 +112,10 @@ static bool start_draft(importer *im)
     if (!im->drafting && im->fatal.status == LUMAT_OK) {
         im->drafting = true;
         im->fatal.status =
-            lumat_gltf_guard_inputs(&im->document, im->declaration_path, &im->fatal.error);
+            lumat_sink_require_free(im->sink, im->declaration_name, true, &im->fatal.error);
         if (im->fatal.status == LUMAT_OK)
-            im->fatal.status =
-                lumat_draft_open(&im->draft, im->declaration_path, &im->options, &im->fatal.error);
+            im->fatal.status = lumat_draft_open(&im->draft, im->sink, im->declaration_name,
+                                                &im->options, &im->fatal.error);
     }
     return im->fatal.status == LUMAT_OK;
 }
@@ -146,51 +144,34 @@ static void declare(importer *im, const char *stem, lumat_declared entry, json_o
         lumat_json_set(&im->draft.document.failed, extensions, m.key, json_object_get(m.value));
 }
 
-/* Exporters call many a material "Material", so two models in one folder often collide. */
-static void note_replaced(const importer *im, const char *path, lumat_bytes fresh,
-                          gltf_notes *notes)
+static void keep_note(void *user, const lumat_diagnostic *diagnostic)
 {
-    struct stat facts;
-    if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode))
-        return;
-    lumat_bytes old = {0};
-    lumat_error error;
-    if (!fresh.data)
-        lumat_gltf_note(notes, LUMAT_WARNING, "stale-companion",
-                        "%s is removed, since it would dress the new albedo", path);
-    else if (lumat_read_file(path, im->options.max_file_bytes, &old, &error) != LUMAT_OK ||
-             old.size != fresh.size || memcmp(old.data, fresh.data, old.size) != 0)
-        lumat_gltf_note(notes, LUMAT_NOTE, "replaced", "it replaces a different %s", path);
-    free(old.data);
+    NOTE(user, LUMAT_WARNING, diagnostic->code, NULL, "%s", diagnostic->message);
 }
 
-static lumat_status write_planes(const importer *im, char *const paths[LUMAT_PLANE_COUNT],
-                                 import_job *job)
+static lumat_status write_planes(const importer *im, const char *stem, import_job *job)
 {
-    lumat_error *error = &job->faults.error;
-    lumat_output *outputs[LUMAT_PLANE_COUNT] = {NULL};
     lumat_status status = LUMAT_OK;
-    /* An input named like a companion that the material lacks would dress it all the same. */
-    for (int i = 0; i < LUMAT_PLANE_COUNT && status == LUMAT_OK; i++)
-        status = paths[i] ? lumat_gltf_guard_inputs(&im->document, paths[i], error)
-                          : OUT_OF_MEMORY(error);
     for (int i = 0; i < LUMAT_PLANE_COUNT && status == LUMAT_OK; i++) {
-        note_replaced(im, paths[i], job->files[i], &job->notes);
-        if (!job->files[i].data)
-            continue;
-        status = lumat_output_open(paths[i], &outputs[i], error);
-        if (status == LUMAT_OK)
-            status = lumat_output_write(outputs[i], job->files[i].data, job->files[i].size, error);
-        lumat_gltf_check_media_size(&im->options, paths[i], job->files[i].size);
+        char name[300];
+        (void)snprintf(name, sizeof name, "%s%s.png", stem, lumat_plane_suffix((lumat_plane)i));
+        /* An input named like a companion that the material lacks would dress it all the same. */
+        status = lumat_sink_require_free(im->sink, name, !job->files[i].data, &job->faults.error);
+        lumat_gltf_check_media_size(&im->options, name, job->files[i].size);
     }
-    for (int i = 0; i < LUMAT_PLANE_COUNT; i++) {
-        if (status != LUMAT_OK)
-            lumat_output_discard(outputs[i]);
-        else if (outputs[i])
-            status = lumat_output_commit(outputs[i], error);
-        else /* A companion left by an earlier run would dress the new albedo. */
-            unlink(paths[i]);
-    }
+    if (status != LUMAT_OK)
+        return status;
+    size_t replaced = lumat_sink_count(im->sink).replaced;
+    lumat_batch *batch = lumat_batch_begin(im->sink);
+    lumat_batch_report_to(batch, &(lumat_reporter){keep_note, &job->notes});
+    lumat_batch_add_material(batch, stem, job->files);
+    status = lumat_batch_commit(batch, &job->faults.error);
+    /* Exporters call many a material "Material", so two models in one folder often collide. */
+    char *place = lumat_sink_locate(im->sink, stem);
+    if (lumat_sink_count(im->sink).replaced > replaced)
+        NOTE(&job->notes, LUMAT_NOTE, "replaced", NULL,
+             "it replaces a different %s.png or its companions", place ? place : stem);
+    free(place);
     return status;
 }
 
@@ -200,20 +181,14 @@ static void write_material(importer *im, size_t index, import_job *job)
     const char *stem = im->stems[index];
     json_object *declared =
         lumat_copy_declared(d, element_of(d, &job->faults, "materials", index), add_texture, im);
-    char *paths[LUMAT_PLANE_COUNT];
-    for (int i = 0; i < LUMAT_PLANE_COUNT; i++)
-        paths[i] =
-            lumat_printed("%s%s%s.png", im->folder, stem, lumat_plane_suffix((lumat_plane)i));
     if (job->faults.status == LUMAT_OK)
-        job->faults.status = write_planes(im, paths, job);
+        job->faults.status = write_planes(im, stem, job);
     if (job->faults.status == LUMAT_OK)
         declare(im, stem, job->sizes, declared);
-    for (int i = 0; i < LUMAT_PLANE_COUNT; i++)
-        free(paths[i]);
     json_object_put(declared);
     const char *name = name_of(im, index);
     if (name && (lumat_stem_length(name) != strlen(stem) || strncmp(name, stem, strlen(stem)) != 0))
-        lumat_gltf_note(&job->notes, LUMAT_NOTE, "renamed", "its name for Luanti is %s.png", stem);
+        NOTE(&job->notes, LUMAT_NOTE, "renamed", NULL, "its name for Luanti is %s.png", stem);
 }
 
 static bool finish_one(void *user, size_t index, void *result)
@@ -224,12 +199,12 @@ static bool finish_one(void *user, size_t index, void *result)
         write_material(im, index, job);
     bool written = job->faults.status == LUMAT_OK && im->fatal.status == LUMAT_OK;
     if (job->faults.status != LUMAT_OK) {
-        lumat_gltf_flush_notes(&job->notes, NULL, NULL, NULL);
-        lumat_gltf_note(&job->notes, LUMAT_ERROR, "not-imported", "%s", job->faults.error.message);
+        lumat_notes_send_about(&job->notes, NULL, NULL, NULL);
+        NOTE(&job->notes, LUMAT_ERROR, "not-imported", NULL, "%s", job->faults.error.message);
         im->failures++;
     }
     lumat_error label = lumat_gltf_material_label(&im->document, index);
-    lumat_gltf_flush_notes(&job->notes, im->options.reporter, im->document.path, label.message);
+    lumat_notes_send_about(&job->notes, im->options.reporter, im->document.path, label.message);
     lumat_imported imported = {index, name_of(im, index), im->stems[index],
                                .count = count_in(&im->document, "materials")};
     for (int i = 0; i < LUMAT_PLANE_COUNT; i++) {
@@ -241,7 +216,7 @@ static bool finish_one(void *user, size_t index, void *result)
     return im->fatal.status == LUMAT_OK;
 }
 
-static bool choose_paths(importer *im, const char *folder)
+static bool choose_names(importer *im)
 {
     size_t length = 0;
     const char *name = lumat_gltf_file_name(im->document.path, &length);
@@ -250,18 +225,17 @@ static bool choose_paths(importer *im, const char *folder)
         stem ? lumat_safe_stem(im->options.input && strcmp(stem, "-") == 0 ? NULL : stem, "model")
              : NULL;
     free(stem);
-    im->folder = lumat_printed("%s%s", folder, lumat_ends_with(folder, "/") ? "" : "/");
-    if (im->model_stem && im->folder)
-        im->declaration_path =
-            lumat_printed("%s%s" LUMAT_DECLARATION_SUFFIX, im->folder, im->model_stem);
-    return im->declaration_path && choose_stems(im);
+    if (im->model_stem)
+        im->declaration_name = lumat_printed("%s" LUMAT_DECLARATION_SUFFIX, im->model_stem);
+    return im->declaration_name && choose_stems(im);
 }
 
-static lumat_status import(importer *im, const char *folder, lumat_error *error)
+static lumat_status import(importer *im, lumat_error *error)
 {
     gltf_document *d = &im->document;
     size_t count = count_in(d, "materials");
-    if (!choose_paths(im, folder) || !find_painted(im))
+    if (!choose_names(im) || !find_painted(im) ||
+        lumat_gltf_guard_inputs(d, im->sink, NULL) != LUMAT_OK)
         return OUT_OF_MEMORY(error);
     lumat_gltf_check_rmo_listed(d);
     if (!count)
@@ -270,15 +244,15 @@ static lumat_status import(importer *im, const char *folder, lumat_error *error)
     if (im->painted[count])
         lumat_report(im->options.reporter, LUMAT_WARNING, "vertex-colours", d->path,
                      "the default material: " VERTEX_COLOURS);
-    if (access(im->declaration_path, F_OK) == 0)
+    if (lumat_sink_has(im->sink, im->declaration_name))
         start_draft(im);
-    const gltf_jobs jobs = {count, sizeof(import_job), convert_one, finish_one, im};
-    if (im->fatal.status == LUMAT_OK && !lumat_gltf_run_in_order(im->options.runner, &jobs))
+    const ordered_jobs jobs = {count, sizeof(import_job), convert_one, finish_one, im};
+    if (im->fatal.status == LUMAT_OK && !lumat_run_in_order(im->options.runner, &jobs))
         return OUT_OF_MEMORY(error);
     if (im->fatal.status == LUMAT_OK && im->drafting && im->failures < count) {
         im->fatal.status = lumat_draft_save(&im->draft, &im->fatal.error);
         if (im->fatal.status == LUMAT_OK && im->how.declaration)
-            im->how.declaration(im->how.user, im->declaration_path);
+            im->how.declaration(im->how.user, im->draft.document.path);
     }
     if (im->fatal.status != LUMAT_OK)
         return FAIL(error, im->fatal.status, "%s", im->fatal.error.message);
@@ -286,28 +260,27 @@ static lumat_status import(importer *im, const char *folder, lumat_error *error)
         return FAIL(error, LUMAT_BAD_INPUT, "%s: %zu of %zu materials could not be imported%s",
                     d->path, im->failures, count, im->how.model ? ", so no model is written" : "");
     return im->how.model
-               ? lumat_gltf_write_model(d, im->folder, im->model_stem, im->stems, &im->how, error)
+               ? lumat_gltf_write_model(d, im->sink, im->model_stem, im->stems, &im->how, error)
                : LUMAT_OK;
 }
 
-lumat_status lumat_gltf_import(const char *path, const char *folder, const lumat_import *how,
-                               const lumat_gltf_options *options, lumat_error *error)
+lumat_status lumat_gltf_import_to(const char *path, lumat_sink *sink, const lumat_import *how,
+                                  const lumat_gltf_options *options, lumat_error *error)
 {
-    importer im = {0};
-    if (!path || !folder || !folder[0] || (how && !lumat_copy_options(&im.how, sizeof im.how, how)))
+    importer im = {.sink = sink};
+    if (!path || !sink || (how && !lumat_copy_options(&im.how, sizeof im.how, how)))
         return FAIL(error, LUMAT_BAD_ARGUMENT, "an import needs a file and a folder");
     lumat_status status = lumat_gltf_settle(options, &im.options, error);
     if (status == LUMAT_OK)
-        status = lumat_gltf_open(&im.document, path, NULL, &im.options, error);
+        status = lumat_gltf_open(&im.document, path, im.options.tree, &im.options, error);
     if (status == LUMAT_OK)
-        status = import(&im, folder, error);
+        status = import(&im, error);
     lumat_draft_close(&im.draft);
     lumat_gltf_close(&im.document);
     lumat_name_set_free(&im.names);
     free((void *)im.stems);
     free(im.painted);
-    free(im.folder);
     free(im.model_stem);
-    free(im.declaration_path);
+    free(im.declaration_name);
     return status;
 }

@@ -26,11 +26,6 @@ static inline bool same_rgb(texel a, texel b)
 }
 
 /* Rounds a share of `most`, clamped. */
-static inline uint8_t share_to_byte(float share, float most)
-{
-    return (uint8_t)(CLAMP(share, 0.0F, 1.0F) * most + 0.5F);
-}
-
 static inline void linear_colour(texel colour, const float factor[3], float out[3])
 {
     out[0] = lumat_srgb_to_linear(colour.r) * factor[0];
@@ -113,7 +108,7 @@ static inline uint8_t restore_f0(uint8_t kept, const reflectance *r, texel colou
 {
     float f0[3];
     f0_of(r, colour, weight, f0);
-    uint8_t green = MIN(share_to_byte((f0[0] + f0[1] + f0[2]) / 3, 255), LAST_DIELECTRIC);
+    uint8_t green = MIN(lumat_encode_share((f0[0] + f0[1] + f0[2]) / 3), LAST_DIELECTRIC);
     if (kept > LAST_DIELECTRIC)
         return green;
     /* An ior of 1 reflects nothing, whatever the specular colour, so it cannot state an F0. */
@@ -137,9 +132,9 @@ static inline float scattering_of(uint8_t blue)
 
 static inline uint8_t restore_blue(uint8_t kept, float scattering)
 {
-    if (share_to_byte(scattering, 255) == 0)
+    if (lumat_encode_share(scattering) == 0)
         return kept <= FIRST_SCATTERING ? kept : 0;
-    return (uint8_t)(FIRST_SCATTERING + share_to_byte(scattering, 190));
+    return lumat_encode_scattering(scattering);
 }
 
 /* Emission */
@@ -157,8 +152,7 @@ static inline uint8_t restore_emission(uint8_t kept, const float albedo[3], cons
         return kept;
     float square = albedo[0] * albedo[0] + albedo[1] * albedo[1] + albedo[2] * albedo[2];
     float product = albedo[0] * light[0] + albedo[1] * light[1] + albedo[2] * light[2];
-    uint8_t alpha = square > 0 ? share_to_byte(product / square, 254) : 0;
-    return alpha ? alpha : LUMAT_NO_EMISSION;
+    return lumat_encode_emission(square > 0 ? product / square : 0);
 }
 
 #endif

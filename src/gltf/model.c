@@ -3,6 +3,7 @@
 #include "gltf/model.h"
 
 #include "gltf/edit.h"
+#include "store/sink.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -172,7 +173,7 @@ static void convert(remodel *r)
     free(all);
 }
 
-lumat_status lumat_gltf_write_model(gltf_document *d, const char *folder, const char *model_stem,
+lumat_status lumat_gltf_write_model(gltf_document *d, lumat_sink *sink, const char *model_stem,
                                     const char *const *stems, const lumat_import *how,
                                     lumat_error *error)
 {
@@ -184,13 +185,14 @@ lumat_status lumat_gltf_write_model(gltf_document *d, const char *folder, const 
                  .materials = json_object_new_array(),
                  .textures = json_object_new_array(),
                  .list = calloc(count + 1, sizeof *r.list)};
-    char *path = lumat_printed("%s%s.%s", folder, model_stem, d->is_binary ? "glb" : "gltf");
+    char *name = lumat_printed("%s.%s", model_stem, d->is_binary ? "glb" : "gltf");
+    char *path = name ? lumat_sink_locate(sink, name) : NULL;
     d->failed |= !r.slots || !r.materials || !r.textures || !r.list || !path;
     if (!d->failed)
         convert(&r);
     lumat_status status = lumat_gltf_verdict(d, &r.faults, error);
     if (status == LUMAT_OK)
-        status = lumat_gltf_save(d, path, true, error);
+        status = lumat_gltf_save(d, sink, name, true, error);
     if (status == LUMAT_OK && how->model_written)
         how->model_written(how->user, path, (const char *const *)r.list, length_of(r.materials));
     for (size_t i = 0; r.list && i <= count; i++)
@@ -198,6 +200,7 @@ lumat_status lumat_gltf_write_model(gltf_document *d, const char *folder, const 
     free(r.list);
     free(r.slots);
     free(path);
+    free(name);
     json_object_put(r.materials);
     json_object_put(r.textures);
     return status;

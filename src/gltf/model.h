@@ -4,9 +4,9 @@
 
 #include "gltf/document.h"
 
-/* Changes the document and writes it to the folder, which ends in a slash. `stems` has the name
+/* Changes the document and writes it to the sink. `stems` has the name
  * of each material's files. */
-lumat_status lumat_gltf_write_model(gltf_document *d, const char *folder, const char *model_stem,
+lumat_status lumat_gltf_write_model(gltf_document *d, lumat_sink *sink, const char *model_stem,
                                     const char *const *stems, const lumat_import *how,
                                     lumat_error *error);
 

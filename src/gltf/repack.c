@@ -1,6 +1,7 @@
 /* Plans each material, makes each new image once, and then edits the document. */
 #include "gltf/channels.h"
 #include "gltf/slots.h"
+#include "store/sink.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -294,12 +295,15 @@ static void edit(repacker *r)
         lumat_gltf_warn_of_rmo(&r->options, d->path);
 }
 
-static lumat_status repack(repacker *r, const char *to, lumat_error *error)
+static lumat_status repack(repacker *r, lumat_sink *sink, const char *to, lumat_error *error)
 {
     gltf_document *d = &r->document;
     r->counts.materials = count_in(d, "materials");
     r->changes = calloc(r->counts.materials + 1, sizeof *r->changes);
-    lumat_status status = r->changes ? lumat_gltf_guard_inputs(d, to, error) : OUT_OF_MEMORY(error);
+    lumat_status status =
+        r->changes ? lumat_gltf_guard_inputs(d, sink, error) : OUT_OF_MEMORY(error);
+    if (status == LUMAT_OK)
+        status = lumat_sink_require_free(sink, to, false, error);
     if (status != LUMAT_OK)
         return status;
     lumat_gltf_check_rmo_listed(d);
@@ -309,21 +313,21 @@ static lumat_status repack(repacker *r, const char *to, lumat_error *error)
     if (r->faults.status == LUMAT_OK)
         edit(r);
     status = lumat_gltf_verdict(d, &r->faults, error);
-    return status == LUMAT_OK ? lumat_gltf_save(d, to, false, error) : status;
+    return status == LUMAT_OK ? lumat_gltf_save(d, sink, to, false, error) : status;
 }
 
-lumat_status lumat_gltf_repack(const char *from, const char *to, lumat_packing packing,
-                               const lumat_gltf_options *options, lumat_repacked *counts,
-                               lumat_error *error)
+lumat_status lumat_gltf_repack_to(const char *from, lumat_sink *sink, const char *to,
+                                  lumat_packing packing, const lumat_gltf_options *options,
+                                  lumat_repacked *counts, lumat_error *error)
 {
-    if (!from || !to || (unsigned)packing > LUMAT_PACKING_BOTH)
+    if (!from || !sink || !to || (unsigned)packing > LUMAT_PACKING_BOTH)
         return FAIL(error, LUMAT_BAD_ARGUMENT, "a repack needs two paths and a packing");
     repacker r = {.packing = packing};
     lumat_status status = lumat_gltf_settle(options, &r.options, error);
     if (status == LUMAT_OK)
-        status = lumat_gltf_open(&r.document, from, NULL, &r.options, error);
+        status = lumat_gltf_open(&r.document, from, r.options.tree, &r.options, error);
     if (status == LUMAT_OK)
-        status = repack(&r, to, error);
+        status = repack(&r, sink, to, error);
     if (counts)
         *counts = r.counts;
     for (size_t i = 0; r.changes && i < r.counts.materials; i++)

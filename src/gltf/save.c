@@ -1,62 +1,41 @@
 /* Writes a document elsewhere, with all that it refers to. */
 #include "gltf/edit.h"
+#include "gltf/model_files.h"
 #include "gltf/uri.h"
-#include "os/files.h"
+#include "store/sink.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct side_file {
-    char *path;
-    gltf_bytes bytes; /* With no data if the file is in its place already. */
-} side_file;
-
 typedef struct saver {
     gltf_document *document;
-    const char *path;
-    size_t folder_length, stem_length;
+    model_files files;
     bool binary, self_contained;
     gltf_faults faults;
-    side_file *files;
-    size_t file_count, file_capacity, last_number;
-    index_map by_path;
+    size_t last_number;
+    json_object *kept; /* By the path of each unchanged file that was copied: its new URI. */
 } saver;
 
-static bool is_claimed(const saver *s, const char *path)
+static json_object *uri_for(const saver *s, const char *path)
 {
-    return lumat_map_get(&s->by_path, path, strlen(path)) != NOT_IN_MAP;
+    char *uri = path ? lumat_uri_of_path(path + s->files.folder_length) : NULL;
+    json_object *text = lumat_json_text(uri);
+    free(uri);
+    return text;
 }
 
-/* Takes over the path and the bytes. */
-static void add_file(saver *s, char *path, gltf_bytes bytes)
-{
-    if (!path || !GROW(s->files, s->file_count, s->file_capacity) ||
-        !lumat_map_set(&s->by_path, path, strlen(path), s->file_count)) {
-        s->document->failed = true;
-        free(path);
-        free(bytes.owned);
-        return;
-    }
-    s->files[s->file_count++] = (side_file){path, bytes};
-}
-
-/* A file named after the model, and unlike any other of its files. */
+/* A file named after the model. */
 static void add_new_file(saver *s, json_object *owner, gltf_bytes bytes, const char *ending)
 {
-    int length = (int)(s->folder_length + s->stem_length);
-    char *path = strcmp(ending, "bin") == 0 ? lumat_printed("%.*s.bin", length, s->path) : NULL;
-    while (!path || is_claimed(s, path) ||
-           lumat_gltf_guard_inputs(s->document, path, NULL) != LUMAT_OK) {
-        free(path);
-        path = lumat_printed("%.*s_%zu.%s", length, s->path, ++s->last_number, ending);
-        if (!path)
-            break;
-    }
-    char *uri = path ? lumat_uri_of_path(path + s->folder_length) : NULL;
-    lumat_json_set(&s->document->failed, owner, "uri", lumat_json_text(uri));
-    free(uri);
-    add_file(s, path, bytes);
+    int length = (int)(s->files.folder_length + s->files.stem_length);
+    char *wanted = strcmp(ending, "bin") == 0 ? lumat_printed("%.*s.bin", length, s->files.path)
+                                              : lumat_printed("%.*s_%zu.%s", length, s->files.path,
+                                                              ++s->last_number, ending);
+    const char *path =
+        lumat_model_files_add(&s->files, wanted, (byte_span){bytes.data, bytes.size});
+    if (path)
+        lumat_json_set(&s->document->failed, owner, "uri", uri_for(s, path));
+    free(wanted);
 }
 
 static const char *uri_of(json_object *owner)
@@ -69,22 +48,44 @@ static bool has_data_uri(json_object *owner)
     return uri_of(owner) && lumat_uri_is_data(uri_of(owner));
 }
 
-/* An unchanged file keeps its URI, and is copied there. False if that URI leads out of the
+static void copy_file(saver *s, place owner, const char *wanted)
+{
+    json_object *uri = member_of(s->kept, wanted);
+    if (!uri) {
+        gltf_bytes bytes = lumat_gltf_read_uri(s->document, owner);
+        const char *path = bytes.data ? lumat_model_files_add(&s->files, wanted,
+                                                              (byte_span){bytes.data, bytes.size})
+                                      : NULL;
+        free(bytes.owned);
+        if (!path)
+            return;
+        uri = lumat_json_set(&s->document->failed, s->kept, wanted,
+                             strcmp(path, wanted) == 0 ? lumat_json_text(uri_of(owner.value))
+                                                       : uri_for(s, path));
+    }
+    lumat_json_set(&s->document->failed, owner.value, "uri", json_object_get(uri));
+}
+
+/* An unchanged file is copied to its URI, if that name is free. False if the URI leads out of the
  * folder, or there is none. */
 static bool keep_file(saver *s, place owner)
 {
     char *source = lumat_gltf_file_of(s->document, owner);
     char *relative = NULL;
-    if (source)
-        lumat_uri_to_path(uri_of(owner.value), &relative, NULL);
-    char *path =
-        relative ? lumat_printed("%.*s%s", (int)s->folder_length, s->path, relative) : NULL;
-    bool in_place = path && lumat_same_file(source, path);
+    if (source && lumat_uri_to_path(uri_of(owner.value), &relative, NULL) == LUMAT_NO_MEMORY)
+        s->document->failed = true;
+    char *path = relative
+                     ? lumat_printed("%.*s%s", (int)s->files.folder_length, s->files.path, relative)
+                     : NULL;
+    file_facts there = path ? lumat_sink_facts(s->files.sink, path) : (file_facts){FILE_ABSENT};
+    bool in_place = there.kind == FILE_ORDINARY && !s->document->tree &&
+                    same_identity(there.identity, lumat_file_facts(source).identity);
     bool kept = in_place || (path && !lumat_path_leaves_folder(relative));
-    if (kept && !is_claimed(s, path))
-        add_file(s, path, in_place ? (gltf_bytes){0} : lumat_gltf_read_uri(s->document, owner));
-    else
-        free(path);
+    if (in_place)
+        lumat_model_files_claim(&s->files, path);
+    else if (kept)
+        copy_file(s, owner, path);
+    free(path);
     free(source);
     free(relative);
     return kept;
@@ -158,10 +159,11 @@ static void place_buffers(saver *s)
             place at = element_of(d, &s->faults, "buffers", i);
             const gltf_buffer *b = &d->buffers[i];
             bool is_data = has_data_uri(at.value);
+            bool is_unchanged = !b->rebuilt && uri_of(at.value) && (is_data || !s->self_contained);
             if (is_bin_chunk(s, i))
                 lumat_json_remove(at.value, "uri");
-            if (is_bin_chunk(s, i) || !b->bytes.data ||
-                (!b->rebuilt && (is_data || (!s->self_contained && keep_file(s, at)))) || pass == 0)
+            if (is_bin_chunk(s, i) || !b->bytes.data || is_unchanged != (pass == 0) ||
+                (is_unchanged && (is_data || keep_file(s, at))))
                 continue;
             if (is_data || s->self_contained)
                 lumat_json_set(
@@ -172,9 +174,11 @@ static void place_buffers(saver *s)
         }
 }
 
-static lumat_status write_model(const saver *s, lumat_output *output, lumat_error *error)
+static lumat_status write_model(const saver *s, lumat_error *error)
 {
     const gltf_document *d = s->document;
+    lumat_batch *batch = s->files.batch;
+    const char *path = s->files.path;
     buffer json = {0};
     lumat_print_json(&json, d->root,
                      s->binary || s->self_contained ? JSON_ONE_LINE : JSON_INDENTED);
@@ -182,52 +186,32 @@ static lumat_status write_model(const saver *s, lumat_output *output, lumat_erro
     gltf_bytes bin = is_bin_chunk(s, 0) ? d->buffers[0].bytes : (gltf_bytes){0};
     byte_span others = s->binary ? d->chunks.others : (byte_span){0};
     lumat_status status = json.failed ? OUT_OF_MEMORY(error) : LUMAT_OK;
-    if (status == LUMAT_OK)
-        status = s->binary
-                     ? lumat_gltf_start_glb(output, (byte_span){(uint8_t *)json.data, json.size},
-                                            bin.size + padding_of(bin.size), others.size, error)
-                     : lumat_output_write(output, json.data, json.size, error);
-    if (status == LUMAT_OK)
-        status = lumat_output_write(output, bin.data, bin.size, error);
-    if (status == LUMAT_OK)
-        status = lumat_output_write(output, "\0\0", padding_of(bin.size), error);
-    if (status == LUMAT_OK)
-        status = lumat_output_write(output, others.data, others.size, error);
+    if (status == LUMAT_OK && s->binary)
+        status = lumat_gltf_start_glb(batch, path, (byte_span){(uint8_t *)json.data, json.size},
+                                      bin.size + padding_of(bin.size), others.size, error);
+    if (status == LUMAT_OK && s->binary) {
+        lumat_batch_append(batch, path, bin.data, bin.size);
+        lumat_batch_append(batch, path, "\0\0", padding_of(bin.size));
+        lumat_batch_append(batch, path, others.data, others.size);
+    } else if (status == LUMAT_OK) {
+        lumat_batch_add(batch, path, json.data, json.size);
+    }
     if (others.size < d->chunks.others.size)
         lumat_report(d->options->reporter, LUMAT_WARNING, "chunk-dropped", d->path,
                      "it has a GLB chunk of an unknown kind, which a .gltf cannot hold");
     if (s->self_contained)
-        lumat_gltf_check_media_size(d->options, s->path, json.size + bin.size);
+        lumat_gltf_check_media_size(d->options, path, json.size + bin.size);
     free(json.data);
     return status;
 }
 
-static lumat_status write_all(const saver *s, lumat_error *error)
+lumat_status lumat_gltf_save(gltf_document *d, lumat_sink *sink, const char *path,
+                             bool self_contained, lumat_error *error)
 {
-    lumat_status status = lumat_gltf_guard_inputs(s->document, s->path, error);
-    for (size_t i = 0; i < s->file_count && status == LUMAT_OK; i++)
-        if (s->files[i].bytes.data)
-            status = lumat_gltf_guard_inputs(s->document, s->files[i].path, error);
-    lumat_output *model = NULL;
-    if (status == LUMAT_OK)
-        status = lumat_output_open(s->path, &model, error);
-    if (status == LUMAT_OK)
-        status = write_model(s, model, error);
-    for (const side_file *f = s->files; f && f < s->files + s->file_count; f++)
-        if (status == LUMAT_OK && f->bytes.data)
-            status = lumat_write_file(f->path, f->bytes.data, f->bytes.size, error);
-    if (status == LUMAT_OK)
-        return lumat_output_commit(model, error);
-    lumat_output_discard(model);
-    return status;
-}
-
-lumat_status lumat_gltf_save(gltf_document *d, const char *path, bool self_contained,
-                             lumat_error *error)
-{
-    saver s = {d, path, .binary = lumat_gltf_is_binary_path(path),
-               .self_contained = self_contained};
-    s.folder_length = (size_t)(lumat_gltf_file_name(path, &s.stem_length) - path);
+    saver s = {d, .binary = lumat_gltf_is_binary_path(path), .self_contained = self_contained,
+               .kept = json_object_new_object()};
+    d->failed |= !s.kept;
+    lumat_model_files_begin(&s.files, sink, path);
     lumat_gltf_load_buffers(d, &s.faults);
     if (s.faults.status == LUMAT_OK && !d->failed)
         place_images(&s);
@@ -235,12 +219,7 @@ lumat_status lumat_gltf_save(gltf_document *d, const char *path, bool self_conta
         place_buffers(&s);
     lumat_status status = lumat_gltf_verdict(d, &s.faults, error);
     if (status == LUMAT_OK)
-        status = write_all(&s, error);
-    for (size_t i = 0; i < s.file_count; i++) {
-        free(s.files[i].path);
-        free(s.files[i].bytes.owned);
-    }
-    free(s.files);
-    lumat_map_free(&s.by_path);
-    return status;
+        status = write_model(&s, error);
+    json_object_put(s.kept);
+    return lumat_model_files_end(&s.files, status, error);
 }

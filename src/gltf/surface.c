@@ -8,7 +8,7 @@
 typedef struct reader {
     const gltf_document *document;
     surface *out;
-    gltf_notes *notes;
+    notes *found;
     size_t path_start; /* Messages name the material already. */
 } reader;
 
@@ -18,18 +18,17 @@ static bool check_reference(const reader *r, place reference, size_t image)
     const char *path = reference.path + MIN(r->path_start, strlen(reference.path));
     float transform[TRANSFORM_NUMBERS];
     if (reference.value && image == NO_INDEX && reference.faults->status == LUMAT_OK)
-        lumat_gltf_note(r->notes, LUMAT_WARNING, "no-source",
-                        "%s has no source image, and counts as absent", path);
+        NOTE(r->found, LUMAT_WARNING, "no-source", NULL,
+             "%s has no source image, and counts as absent", path);
     if (image == NO_INDEX)
         return false;
     if (lumat_gltf_transform(reference, transform))
-        lumat_gltf_note(r->notes, LUMAT_WARNING, "texture-transform",
-                        "the " EXT_TRANSFORM " of %s is left unapplied", path);
+        NOTE(r->found, LUMAT_WARNING, "texture-transform", NULL,
+             "the " EXT_TRANSFORM " of %s is left unapplied", path);
     if (lumat_gltf_uv_set(reference))
-        lumat_gltf_note(r->notes, LUMAT_WARNING, "other-uv-set",
-                        "%s has texCoord %" PRIu64
-                        ", but all of a LabPBR material shares one UV set",
-                        path, lumat_gltf_uv_set(reference));
+        NOTE(r->found, LUMAT_WARNING, "other-uv-set", NULL,
+             "%s has texCoord %" PRIu64 ", but all of a LabPBR material shares one UV set", path,
+             lumat_gltf_uv_set(reference));
     return true;
 }
 
@@ -105,8 +104,8 @@ static void read_scattering(const reader *r, place material)
     bool is_albedo = image == s->images[MAP_BASE] && colour[0] == s->base[0] &&
                      colour[1] == s->base[1] && colour[2] == s->base[2];
     if (s->scattering > 0 && !is_albedo)
-        lumat_gltf_note(r->notes, LUMAT_NOTE, "scattering-colour",
-                        "scattered light takes the albedo's colour, not its own");
+        NOTE(r->found, LUMAT_NOTE, "scattering-colour", NULL,
+             "scattered light takes the albedo's colour, not its own");
 }
 
 static void read_labpbr(const reader *r, place material)
@@ -123,8 +122,8 @@ static void read_labpbr(const reader *r, place material)
         texel *kept = &s->kept[plane];
         float bytes[3] = {kept->r, kept->g, kept->b};
         lumat_place_numbers(record, "kept", bytes, 3);
-        *kept = (texel){share_to_byte(bytes[0] / 255, 255), share_to_byte(bytes[1] / 255, 255),
-                        share_to_byte(bytes[2] / 255, 255), 255};
+        *kept = (texel){lumat_encode_share(bytes[0] / 255), lumat_encode_share(bytes[1] / 255),
+                        lumat_encode_share(bytes[2] / 255), 255};
         int map = plane == LUMAT_NORMAL ? MAP_KEPT_NORMAL : MAP_KEPT_SPECULAR;
         if (!read_map(r, record, "keptTexture", map))
             s->maps[map] = (lumat_image){(const uint8_t *)kept, 1, 1};
@@ -152,12 +151,12 @@ static void note_extension(const reader *r, place material, const char *name)
         if (strcmp(name, mapped[i]) == 0)
             return;
     if (!lumat_is_declared_extension(name)) {
-        lumat_gltf_note(r->notes, LUMAT_WARNING, "not-held", "LabPBR cannot hold %s; it is dropped",
-                        name);
+        NOTE(r->found, LUMAT_WARNING, "not-held", NULL, "LabPBR cannot hold %s; it is dropped",
+             name);
         return;
     }
-    lumat_gltf_note(r->notes, LUMAT_NOTE, "declared",
-                    "LabPBR cannot hold %s; it is kept in the declaration", name);
+    NOTE(r->found, LUMAT_NOTE, "declared", NULL,
+         "LabPBR cannot hold %s; it is kept in the declaration", name);
     place extension = lumat_place_extension(material, name);
     for (member m = lumat_members_of(extension.value); lumat_next_member(&m);) {
         if (!lumat_ends_with(m.key, "Texture"))
@@ -167,7 +166,7 @@ static void note_extension(const reader *r, place material, const char *name)
     }
 }
 
-void lumat_surface_read(const gltf_document *d, place material, surface *out, gltf_notes *notes)
+void lumat_surface_read(const gltf_document *d, place material, surface *out, notes *found)
 {
     *out = (surface){.base = {1, 1, 1, 1},
                      .cutoff = 0.5F,
@@ -179,7 +178,7 @@ void lumat_surface_read(const gltf_document *d, place material, surface *out, gl
                      .kept = {WHITE, NOTHING_KEPT_OF_NORMAL, NOTHING_KEPT_OF_SPECULAR}};
     for (int i = 0; i < MAP_COUNT; i++)
         out->images[i] = NO_INDEX;
-    const reader r = {d, out, notes, strlen(material.path) + 1};
+    const reader r = {d, out, found, strlen(material.path) + 1};
     place spec_gloss = lumat_place_extension(material, EXT_SPEC_GLOSS);
     if (spec_gloss.value)
         read_spec_gloss(&r, spec_gloss);
@@ -200,8 +199,8 @@ void lumat_surface_read(const gltf_document *d, place material, surface *out, gl
         note_extension(&r, material, m.key);
     if (json_object_get_boolean(
             lumat_place_member(material, "doubleSided", json_type_boolean).value))
-        lumat_gltf_note(notes, LUMAT_NOTE, "double-sided",
-                        "doubleSided is backface_culling = false in Lua, not part of a texture");
+        NOTE(found, LUMAT_NOTE, "double-sided", NULL,
+             "doubleSided is backface_culling = false in Lua, not part of a texture");
 }
 
 void lumat_surface_free(surface *s)

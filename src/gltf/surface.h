@@ -40,7 +40,7 @@ typedef struct surface {
 } surface;
 
 /* Notes what LabPBR has no place for. Free the surface, even after a fault. */
-void lumat_surface_read(const gltf_document *d, place material, surface *out, gltf_notes *notes);
+void lumat_surface_read(const gltf_document *d, place material, surface *out, notes *found);
 void lumat_surface_free(surface *s);
 
 /* from_gltf.c. Where the emitted light is as bright as the base colour, it takes its place. */
@@ -48,7 +48,7 @@ lumat_status lumat_keep_glow(surface *s, const lumat_gltf_options *options, luma
 /* A plane that the material does not need has no texels. Free them all, whatever
  * the result. */
 lumat_status lumat_from_gltf(const surface *s, const lumat_gltf_options *options,
-                             lumat_bitmap planes[LUMAT_PLANE_COUNT], gltf_notes *notes,
+                             lumat_bitmap planes[LUMAT_PLANE_COUNT], notes *found,
                              lumat_error *error);
 
 #endif

@@ -102,6 +102,8 @@ lumat_error lumat_gltf_material_label(const gltf_document *d, size_t index)
         lumat_set_error(&label, "materials[%zu] \"%.200s\"", index, name);
     else
         lumat_set_error(&label, "materials[%zu]", index);
+    for (char *c = label.message; (c = strpbrk(c, "\r\n"));)
+        *c = '?';
     return label;
 }
 

@@ -223,7 +223,7 @@ static void convert_scattering(conversion *c)
     c->out->scattering = 1;
     texel table[256];
     for (int blue = 0; blue < 256; blue++)
-        table[blue] = (texel){255, 255, 255, share_to_byte(scattering_of((uint8_t)blue), 255)};
+        table[blue] = (texel){255, 255, 255, lumat_encode_share(scattering_of((uint8_t)blue))};
     look_up(c, 2, table, IMAGE_SCATTERING);
 }
 

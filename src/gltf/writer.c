@@ -1,6 +1,7 @@
 #include "gltf/writer.h"
 
 #include "gltf/uri.h"
+#include "store/sink.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -57,14 +58,22 @@ static lumat_status spool_failed(lumat_error *error)
     return FAIL(error, LUMAT_IO_FAILED, "cannot use a temporary file: %s", strerror(errno));
 }
 
-static size_t add_view(gltf_writer *w, const void *data, size_t size, int target)
+static void spool(gltf_writer *w, const void *data, size_t size)
 {
-    static const uint8_t zeros[3];
+    if (!lumat_sink_path(w->files.sink)) {
+        lumat_buffer_add(&w->held, data, size);
+        return;
+    }
     if (!w->spool)
         w->spool = tmpfile();
-    if (!w->spool || fwrite(data, 1, size, w->spool) != size ||
-        fwrite(zeros, 1, padding_of(size), w->spool) != padding_of(size))
+    if (!w->spool || fwrite(data, 1, size, w->spool) != size)
         w->faults.status = spool_failed(&w->faults.error);
+}
+
+static size_t add_view(gltf_writer *w, const void *data, size_t size, int target)
+{
+    spool(w, data, size);
+    spool(w, "\0\0", padding_of(size));
     size_t index = 0;
     buffer *out = lumat_writer_next(w, LIST_VIEWS, &index);
     lumat_buffer_print(out, "{\"buffer\":0,\"byteOffset\":%" PRIu64 ",\"byteLength\":%zu",
@@ -76,46 +85,27 @@ static size_t add_view(gltf_writer *w, const void *data, size_t size, int target
     return index;
 }
 
-lumat_status lumat_writer_guard_inputs(const gltf_writer *w, const char *path, lumat_error *error)
+/* Adds the file whose name is the model's stem and this ending, and prints its URI. */
+static const char *add_beside(gltf_writer *w, const char *ending, byte_span bytes, buffer *json)
 {
-    if (w->is_input(w->user, path))
-        return FAIL(error, LUMAT_BAD_ARGUMENT,
-                    "%s is an input, and is never overwritten; choose another output", path);
-    return LUMAT_OK;
-}
-
-static lumat_status open_output(const gltf_writer *w, const char *path, lumat_output **out,
-                                lumat_error *error)
-{
-    *out = NULL;
-    if (!path)
-        return OUT_OF_MEMORY(error);
-    lumat_status status = lumat_writer_guard_inputs(w, path, error);
-    return status == LUMAT_OK ? lumat_output_open(path, out, error) : status;
-}
-
-/* Opens the file whose name is the model's stem and this ending, and prints its URI. */
-static lumat_status open_beside(gltf_writer *w, const char *ending, buffer *json,
-                                lumat_output **out)
-{
-    size_t stem = 0;
-    size_t folder = (size_t)(lumat_gltf_file_name(w->path, &stem) - w->path);
-    char *path = ending ? lumat_printed("%.*s%s", (int)(folder + stem), w->path, ending) : NULL;
-    char *uri = path ? lumat_uri_of_path(path + folder) : NULL;
+    model_files *m = &w->files;
+    char *wanted =
+        ending ? lumat_printed("%.*s%s", (int)(m->folder_length + m->stem_length), m->path, ending)
+               : NULL;
+    if (wanted) {
+        w->read_inputs(w->user, wanted);
+        w->faults.status = lumat_sink_require_free(m->sink, wanted, true, &w->faults.error);
+    }
+    const char *path =
+        w->faults.status == LUMAT_OK ? lumat_model_files_add(m, wanted, bytes) : NULL;
+    if (w->faults.status == LUMAT_OK)
+        w->faults.status = lumat_batch_check(m->batch, &w->faults.error);
+    char *uri = path ? lumat_uri_of_path(path + m->folder_length) : NULL;
     json->failed |= !uri;
     lumat_buffer_print(json, "\"uri\":\"%s\"", uri ? uri : "");
-    lumat_status status = open_output(w, path, out, &w->faults.error);
-    free(path);
+    free(wanted);
     free(uri);
-    return status;
-}
-
-static void close_output(gltf_writer *w, lumat_output *output)
-{
-    if (w->faults.status == LUMAT_OK && output)
-        w->faults.status = lumat_output_commit(output, &w->faults.error);
-    else
-        lumat_output_discard(output);
+    return path;
 }
 
 static void add_image(gltf_writer *w, byte_span image, const char *name)
@@ -123,18 +113,14 @@ static void add_image(gltf_writer *w, byte_span image, const char *name)
     bool is_png = image.data[0] == 0x89;
     buffer *out = lumat_writer_next(w, LIST_IMAGES, NULL);
     lumat_buffer_print(out, "{\"name\":\"%s\",", name);
-    if (lumat_gltf_is_binary_path(w->path)) {
+    if (lumat_gltf_is_binary_path(w->files.path)) {
         lumat_buffer_print(out, "\"mimeType\":\"image/%s\",\"bufferView\":%zu}",
                            is_png ? "png" : "jpeg", add_view(w, image.data, image.size, 0));
         return;
     }
     char *ending = lumat_printed("_textures/%s.%s", name, is_png ? "png" : "jpg");
-    lumat_output *file = NULL;
-    w->faults.status = open_beside(w, ending, out, &file);
+    add_beside(w, ending, image, out);
     lumat_buffer_add(out, "}", 1);
-    if (w->faults.status == LUMAT_OK)
-        w->faults.status = lumat_output_write(file, image.data, image.size, &w->faults.error);
-    close_output(w, file);
     free(ending);
 }
 
@@ -231,49 +217,52 @@ static buffer assemble(const gltf_writer *w)
     return json;
 }
 
-static lumat_status copy_spool(FILE *spool, lumat_output *output, lumat_error *error)
+static lumat_status copy_spool(gltf_writer *w, const char *path, lumat_error *error)
 {
     uint8_t block[1 << 15];
-    if (fseek(spool, 0, SEEK_SET) != 0)
+    if (!w->spool) {
+        lumat_batch_append(w->files.batch, path, w->held.data, w->held.size);
+        return w->held.failed ? OUT_OF_MEMORY(error) : LUMAT_OK;
+    }
+    if (fseek(w->spool, 0, SEEK_SET) != 0)
         return spool_failed(error);
-    lumat_status status = LUMAT_OK;
-    for (size_t size; status == LUMAT_OK && (size = fread(block, 1, sizeof block, spool)) > 0;)
-        status = lumat_output_write(output, block, size, error);
-    return ferror(spool) ? spool_failed(error) : status;
+    for (size_t size; (size = fread(block, 1, sizeof block, w->spool)) > 0;)
+        lumat_batch_append(w->files.batch, path, block, size);
+    return ferror(w->spool) ? spool_failed(error) : LUMAT_OK;
 }
 
 void lumat_writer_commit(gltf_writer *w)
 {
-    bool binary = lumat_gltf_is_binary_path(w->path);
+    model_files *m = &w->files;
+    bool binary = lumat_gltf_is_binary_path(m->path);
     lumat_status *status = &w->faults.status;
     lumat_error *error = &w->faults.error;
-    lumat_output *model = NULL;
-    lumat_output *bin = NULL;
-    if (*status == LUMAT_OK)
-        *status = open_output(w, w->path, &model, error);
+    const char *bin = m->path;
     if (*status == LUMAT_OK && w->spooled) {
         buffer *out = lumat_writer_next(w, LIST_BUFFERS, NULL);
         lumat_buffer_print(out, "{\"byteLength\":%" PRIu64 "%s", w->spooled, binary ? "" : ",");
         if (!binary)
-            *status = open_beside(w, ".bin", out, &bin);
+            bin = add_beside(w, ".bin", (byte_span){0}, out);
         lumat_buffer_add(out, "}", 1);
     }
     buffer json = assemble(w);
     if (*status == LUMAT_OK && json.failed)
         *status = OUT_OF_MEMORY(error);
-    if (*status == LUMAT_OK)
-        *status = binary ? lumat_gltf_start_glb(model, (byte_span){(uint8_t *)json.data, json.size},
-                                                w->spooled, 0, error)
-                         : lumat_output_write(model, json.data, json.size, error);
+    if (*status == LUMAT_OK && binary)
+        *status = lumat_gltf_start_glb(
+            m->batch, m->path, (byte_span){(uint8_t *)json.data, json.size}, w->spooled, 0, error);
+    else if (*status == LUMAT_OK)
+        lumat_batch_add(m->batch, m->path, json.data, json.size);
     if (*status == LUMAT_OK && w->spooled)
-        *status = copy_spool(w->spool, binary ? model : bin, error);
+        *status = copy_spool(w, bin, error);
     free(json.data);
-    close_output(w, bin);
-    close_output(w, model);
+    *status = lumat_model_files_end(m, *status, error);
 }
 
 void lumat_writer_free(gltf_writer *w)
 {
+    lumat_model_files_end(&w->files, LUMAT_IO_FAILED, NULL);
+    free(w->held.data);
     for (int i = 0; i < LIST_COUNT; i++)
         free(w->lists[i].data);
     while (w->fingerprints) {

@@ -3,7 +3,7 @@
 #ifndef LUMAT_GLTF_WRITER_H
 #define LUMAT_GLTF_WRITER_H
 
-#include "gltf/container.h"
+#include "gltf/model_files.h"
 #include "gltf/place.h"
 
 #include <stdio.h>
@@ -25,13 +25,15 @@ enum {
 
 /* Start it with the first three fields. After a fault, whatever is added is ignored. */
 typedef struct gltf_writer {
-    const char *path;
-    bool (*is_input)(void *user, const char *path);
+    model_files files;
+    /* Called before a file is written, so that the sink knows by then whether it is an input. */
+    void (*read_inputs)(void *user, const char *path);
     void *user;
     gltf_faults faults;
     buffer lists[LIST_COUNT];
     size_t counts[LIST_COUNT];
-    FILE *spool; /* The bytes of the buffer. */
+    FILE *spool; /* The bytes of the buffer; */
+    buffer held; /* or here, for a callback, which gets them whole. */
     uint64_t spooled;
     index_map known; /* From what something holds to its index. */
     struct fingerprint *fingerprints;
@@ -46,8 +48,6 @@ size_t lumat_writer_vertices(gltf_writer *w, const float *values, size_t count, 
                              bool with_bounds);
 size_t lumat_writer_indices(gltf_writer *w, const uint32_t *indices, size_t count);
 void lumat_writer_commit(gltf_writer *w);
-/* An error if writing to `path` would replace an input. */
-lumat_status lumat_writer_guard_inputs(const gltf_writer *w, const char *path, lumat_error *error);
 void lumat_writer_free(gltf_writer *w);
 
 /* scene.c */

@@ -45,6 +45,13 @@ lumat_status lumat_batch_fail(lumat_batch *batch, lumat_status status, const lum
     return batch ? batch->status : LUMAT_NO_MEMORY;
 }
 
+lumat_status lumat_batch_check(const lumat_batch *batch, lumat_error *error)
+{
+    if (batch && batch->status != LUMAT_OK && error)
+        *error = batch->error;
+    return batch ? batch->status : OUT_OF_MEMORY(error);
+}
+
 void lumat_batch_report_to(lumat_batch *batch, const lumat_reporter *reporter)
 {
     if (batch && reporter)
@@ -131,7 +138,7 @@ lumat_status lumat_batch_add_with(lumat_batch *batch, const char *path, batch_ri
 {
     staged *file = start_file(batch, path);
     if (!file)
-        return lumat_batch_fail(batch, LUMAT_OK, NULL);
+        return lumat_batch_check(batch, NULL);
     file->size = size;
     mutex_lock(&batch->sink->lock);
     bool claimed = lumat_sink_claim(batch->sink, path) != NULL;
@@ -149,7 +156,7 @@ lumat_status lumat_batch_remove_with(lumat_batch *batch, const char *path, batch
 {
     staged *file = start_file(batch, path);
     if (!file)
-        return lumat_batch_fail(batch, LUMAT_OK, NULL);
+        return lumat_batch_check(batch, NULL);
     file->removes = true;
     return stage(batch, file, right, NULL);
 }
@@ -178,14 +185,13 @@ static lumat_status stage_copy(lumat_batch *batch, staged *file)
 lumat_status lumat_batch_append(lumat_batch *batch, const char *path, const void *data, size_t size)
 {
     if (!batch || batch->status != LUMAT_OK)
-        return lumat_batch_fail(batch, LUMAT_OK, NULL);
-    size_t index = 0;
-    while (index < batch->count &&
-           (batch->files[index].removes || strcmp(batch->files[index].path, path) != 0))
-        index++;
-    if (index == batch->count)
+        return lumat_batch_check(batch, NULL);
+    size_t end = batch->count;
+    while (end && (batch->files[end - 1].removes || strcmp(batch->files[end - 1].path, path) != 0))
+        end--;
+    if (!end)
         return lumat_batch_add(batch, path, data, size);
-    staged *file = &batch->files[index];
+    staged *file = &batch->files[end - 1];
     if (batch->sink->kind != SINK_FOLDER) {
         lumat_buffer_add(&file->bytes, data, size);
         lumat_batch_fail(batch, file->bytes.failed ? LUMAT_NO_MEMORY : LUMAT_OK, NULL);

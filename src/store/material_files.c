@@ -33,7 +33,7 @@ static void settle_stale(lumat_batch *batch, const char *companion, const char *
     if (goes)
         lumat_batch_remove(batch, companion);
     lumat_batch_note(batch, companion,
-                     goes ? "was removed, since the new material has no such plane"
+                     goes ? "is removed, since the new material has no such plane"
                           : "was there already, and will pass for a companion");
 }
 
@@ -41,7 +41,7 @@ lumat_status lumat_batch_add_planes(lumat_batch *batch, const char *stem,
                                     const lumat_bytes pngs[LUMAT_PLANE_COUNT], unsigned others)
 {
     char *paths[LUMAT_PLANE_COUNT];
-    lumat_status status = lumat_batch_fail(batch, LUMAT_OK, NULL);
+    lumat_status status = lumat_batch_check(batch, NULL);
     for (int i = 0; i < LUMAT_PLANE_COUNT; i++) {
         paths[i] = lumat_printed("%s%s.png", stem, lumat_plane_suffix((lumat_plane)i));
         if (!paths[i])
@@ -53,7 +53,7 @@ lumat_status lumat_batch_add_planes(lumat_batch *batch, const char *stem,
     }
     for (int i = 0; i < LUMAT_PLANE_COUNT; i++)
         free(paths[i]);
-    return lumat_batch_fail(batch, LUMAT_OK, NULL);
+    return lumat_batch_check(batch, NULL);
 }
 
 lumat_status lumat_batch_add_material(lumat_batch *batch, const char *stem,

@@ -113,11 +113,14 @@ lumat_status lumat_sink_guard_sources(lumat_sink *sink, const lumat_sources *sou
 lumat_status lumat_sink_guard_file(lumat_sink *sink, const char *path)
 {
     file_facts facts = lumat_file_facts(path);
-    if (facts.kind != FILE_ORDINARY)
-        return LUMAT_OK;
+    return facts.kind == FILE_ORDINARY ? lumat_sink_guard_identity(sink, facts.identity) : LUMAT_OK;
+}
+
+lumat_status lumat_sink_guard_identity(lumat_sink *sink, file_identity file)
+{
     if (!GROW(sink->inputs, sink->input_count, sink->input_capacity))
         return LUMAT_NO_MEMORY;
-    sink->inputs[sink->input_count++] = facts.identity;
+    sink->inputs[sink->input_count++] = file;
     return LUMAT_OK;
 }
 
@@ -163,10 +166,30 @@ bool lumat_sink_has(const lumat_sink *sink, const char *path)
     return lumat_sink_facts(sink, path).kind != FILE_ABSENT;
 }
 
+bool lumat_sink_is_in_source(const lumat_sink *sink, const char *path)
+{
+    file_facts facts = lumat_sink_facts(sink, path);
+    for (size_t i = 0; i < sink->tree_count && facts.kind == FILE_ORDINARY; i++)
+        if (lumat_tree_holds(sink->trees[i], facts.identity, NULL) != NOT_HELD)
+            return true;
+    return false;
+}
+
 bool lumat_sink_would_refuse(const lumat_sink *sink, const char *path, bool is_own)
 {
     file_facts facts = lumat_sink_facts(sink, path);
     return facts.kind == FILE_ORDINARY && lumat_sink_protects(sink, facts.identity, is_own);
+}
+
+lumat_status lumat_sink_require_free(lumat_sink *sink, const char *path, bool is_own,
+                                     lumat_error *error)
+{
+    if (!lumat_sink_would_refuse(sink, path, is_own))
+        return LUMAT_OK;
+    char *place = lumat_sink_locate(sink, path);
+    lumat_status status = lumat_sink_refuse(sink, place ? place : path, error);
+    free(place);
+    return status;
 }
 
 lumat_status lumat_sink_read(const lumat_sink *sink, const char *path, lumat_bytes *out,

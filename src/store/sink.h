@@ -46,8 +46,15 @@ file_facts lumat_sink_facts(const lumat_sink *sink, const char *path);
 bool lumat_sink_protects(const lumat_sink *sink, file_identity file, bool is_own);
 /* Counts a refusal, and says why. */
 lumat_status lumat_sink_refuse(lumat_sink *sink, const char *place, lumat_error *error);
+/* Refuses now what writing would refuse, before the work is done. */
+lumat_status lumat_sink_require_free(lumat_sink *sink, const char *path, bool is_own,
+                                     lumat_error *error);
+/* lumat_sink_guard_file(), by identity. */
+lumat_status lumat_sink_guard_identity(lumat_sink *sink, file_identity file);
 /* With the lock held. NULL when memory runs out. */
 sink_entry *lumat_sink_claim(lumat_sink *sink, const char *path);
+/* Whether the file at a path is in a guarded tree, so that reading could yet make it an input. */
+bool lumat_sink_is_in_source(const lumat_sink *sink, const char *path);
 /* Whether writing to the path would be refused. */
 bool lumat_sink_would_refuse(const lumat_sink *sink, const char *path, bool is_own);
 /* For the path functions of the first release: the sink of a folder, whatever its name. */
@@ -71,6 +78,8 @@ lumat_status lumat_batch_add_with(lumat_batch *batch, const char *path, batch_ri
 lumat_status lumat_batch_remove_with(lumat_batch *batch, const char *path, batch_right right);
 /* Fails the batch, unless it has failed already. Returns its status. `cause` may be NULL. */
 lumat_status lumat_batch_fail(lumat_batch *batch, lumat_status status, const lumat_error *cause);
+/* The batch's first failure so far. */
+lumat_status lumat_batch_check(const lumat_batch *batch, lumat_error *error);
 lumat_sink *lumat_batch_sink(const lumat_batch *batch);
 /* Keeps a note on a stale companion for the commit. */
 void lumat_batch_note(lumat_batch *batch, const char *path, const char *fate);

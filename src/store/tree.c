@@ -246,10 +246,10 @@ const lumat_tree_entry *lumat_tree_reach(lumat_tree *tree, const char *path)
     return file ? &file->entry : NULL;
 }
 
-static lumat_status read_file(lumat_tree *tree, const tree_file *file, lumat_bytes *out,
-                              lumat_error *error)
+lumat_status lumat_tree_peek(lumat_tree *tree, const lumat_tree_entry *entry, lumat_bytes *out,
+                             lumat_error *error)
 {
-    const lumat_tree_entry *entry = &file->entry;
+    const tree_file *file = (const tree_file *)entry;
     *out = (lumat_bytes){0};
     if (tree->kind == TREE_FOLDER) {
         char *path = lumat_printed("%s/%s", tree->root, entry->path);
@@ -284,9 +284,8 @@ static lumat_status read_file(lumat_tree *tree, const tree_file *file, lumat_byt
 lumat_status lumat_tree_read(lumat_tree *tree, const lumat_tree_entry *entry, lumat_bytes *out,
                              lumat_error *error)
 {
-    tree_file *file = (tree_file *)entry;
-    atomic_store(&file->was_read, true);
-    return read_file(tree, file, out, error);
+    atomic_store(&((tree_file *)entry)->was_read, true);
+    return lumat_tree_peek(tree, entry, out, error);
 }
 
 bool lumat_tree_is_own(lumat_tree *tree, const lumat_tree_entry *entry)
@@ -294,7 +293,7 @@ bool lumat_tree_is_own(lumat_tree *tree, const lumat_tree_entry *entry)
     tree_file *file = (tree_file *)entry;
     if (!atomic_load(&file->is_own)) {
         lumat_bytes bytes;
-        read_file(tree, file, &bytes, NULL);
+        lumat_tree_peek(tree, entry, &bytes, NULL);
         signed char unknown = 0;
         atomic_compare_exchange_strong(&file->is_own, &unknown,
                                        lumat_is_own_output(bytes) ? 1 : -1);

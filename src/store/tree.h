@@ -41,6 +41,9 @@ lumat_tree *lumat_tree_retain(const lumat_tree *tree);
 tree_file *lumat_tree_add(lumat_tree *tree, char *path, uint64_t size);
 /* lumat_tree_find(), but also in hidden folders and through links that were not walked. */
 const lumat_tree_entry *lumat_tree_reach(lumat_tree *tree, const char *path);
+/* lumat_tree_read(), without making the file an input of this run. */
+lumat_status lumat_tree_peek(lumat_tree *tree, const lumat_tree_entry *entry, lumat_bytes *out,
+                             lumat_error *error);
 /* Whether a file is lumat's own output, unedited. Asking does not count as reading it. */
 bool lumat_tree_is_own(lumat_tree *tree, const lumat_tree_entry *entry);
 

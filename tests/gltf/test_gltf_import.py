@@ -178,8 +178,9 @@ def test_names_are_safe_and_never_collide(tmp_path):
 def test_standard_input_and_stale_companions(tmp_path):
     save(tmp_path / "out/a_n.png", noise(1, 2))
     with write_model(tmp_path / "in.glb", [TEXTURED], [noise(1, 2)]).open("rb") as piped:
-        lumat("import", "-", "-o", "out", cwd=tmp_path, stdin=piped)
-    assert sorted(p.name for p in (tmp_path / "out").iterdir()) == ["a.png", "a_s.png"]
+        said = lumat("import", "-", "-o", "out", cwd=tmp_path, stdin=piped).stderr
+    assert sorted(p.name for p in (tmp_path / "out").iterdir()) == ["a.png", "a_n.png", "a_s.png"]
+    assert "out/a_n.png was there already" in said
 
 
 def test_an_input_is_never_overwritten(tmp_path):

@@ -37,17 +37,19 @@ static int run(int count, char **arguments)
     int code = cli_gltf_check_output(output);
     if (code == EXIT_OK)
         code = cli_gltf_take_input(arguments[0], &options, &piped);
-    if (code != EXIT_OK)
-        return code;
+    lumat_sink *sink = NULL;
+    const char *name = NULL;
+    if (code == EXIT_OK)
+        code = cli_open_sink(output, &name, &sink);
     lumat_repacked counts;
     lumat_error error;
-    lumat_status status =
-        lumat_gltf_repack(arguments[0], output, (lumat_packing)packing, &options, &counts, &error);
+    if (code == EXIT_OK && lumat_gltf_repack_to(arguments[0], sink, name, (lumat_packing)packing,
+                                                &options, &counts, &error) != LUMAT_OK)
+        code = cli_error("%s", error.message);
+    else if (code == EXIT_OK)
+        print_counts(&counts);
     free(piped.data);
-    if (status != LUMAT_OK)
-        return cli_error("%s", error.message);
-    print_counts(&counts);
-    return EXIT_OK;
+    return cli_close_sink(sink, code);
 }
 
 static const cli_option options[] = {
