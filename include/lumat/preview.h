@@ -24,7 +24,7 @@ typedef struct lumat_preview_layer {
     lumat_colour tint; /* Its alpha is ignored. */
     lumat_preview_alpha alpha;
     lumat_frames frames; /* Zero for a still image. */
-    uint32_t frame_ms;   /* Zero makes the whole animation last a second. */
+    uint32_t frame_ms;   /* Zero is a second in all, but at least 100 ms a frame. */
 } lumat_preview_layer;
 
 enum { LUMAT_PREVIEW_FACES = 6, LUMAT_PREVIEW_LAYERS = 2 };
@@ -152,11 +152,14 @@ LUMAT_API lumat_status lumat_page_encode_within(const lumat_preview_subject *sub
                                                 uint32_t most_side, lumat_page_entry **out);
 LUMAT_API lumat_status lumat_page_encode_model(const lumat_preview_model *model, int level,
                                                uint32_t most_side, lumat_page_entry **out);
+/* Says that its white albedo stands in for a missing one, so that the page reads none. */
+LUMAT_API void lumat_page_entry_lacks_albedo(lumat_page_entry *entry);
 /* One thread at a time. Equal images are stored once. */
 LUMAT_API lumat_status lumat_page_add(lumat_page *page, const lumat_page_entry *entry,
                                       lumat_error *error);
-/* The bytes of the file so far. */
+/* The bytes of the file so far, and the most that an entry adds. */
 LUMAT_API uint64_t lumat_page_size(const lumat_page *page);
+LUMAT_API uint64_t lumat_page_entry_size(const lumat_page_entry *entry);
 /* NULL is allowed. */
 LUMAT_API void lumat_page_entry_free(lumat_page_entry *entry);
 /* Both of these free the page. The file appears only on a commit. Discarding NULL is allowed. */

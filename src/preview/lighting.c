@@ -137,8 +137,9 @@ vec3 lumat_channel_colour(const lumat_texel *t, channel which)
         [CHANNEL_OCCLUSION] = t->occlusion,   [CHANNEL_HEIGHT] = t->height,
         [CHANNEL_SMOOTHNESS] = t->smoothness, [CHANNEL_METAL] = t->metal ? 1 : 0,
         [CHANNEL_POROSITY] = t->porosity,     [CHANNEL_SCATTERING] = t->scattering,
-        [CHANNEL_EMISSION] = t->emission};
-    if (which == CHANNEL_ALBEDO || which == CHANNEL_F0)
+        [CHANNEL_EMISSION] = t->emission,     [CHANNEL_F0] = t->f0[0]};
+    /* A metal's F0 is a colour, and any other's a number. */
+    if (which == CHANNEL_ALBEDO || (which == CHANNEL_F0 && t->metal))
         return vec3_of(which == CHANNEL_F0 ? t->f0 : t->albedo);
     if (which == CHANNEL_METAL && named)
         return vec3_of(named->f0);

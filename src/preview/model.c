@@ -3,8 +3,17 @@
 
 #include "core/context.h"
 
+#include <float.h>
+
 /* A ball of this radius stays in the picture from every side, as does a cube of side 1. */
 #define VISIBLE_RADIUS 0.8F
+
+static bool all_within(const float *values, size_t count, float most)
+{
+    while (count > 0 && fabsf(values[count - 1]) <= most)
+        count--;
+    return count == 0;
+}
 
 static bool is_sound(const lumat_mesh_part *part)
 {
@@ -14,10 +23,9 @@ static bool is_sound(const lumat_mesh_part *part)
     for (size_t i = 0; i < part->index_count; i++)
         if (part->indices[i] >= part->vertex_count)
             return false;
-    for (size_t i = 0; i < 3 * part->vertex_count; i++)
-        if (!isfinite(part->positions[i]))
-            return false;
-    return true;
+    return all_within(part->positions, 3 * part->vertex_count, FLT_MAX / 4) &&
+           all_within(part->normals, 3 * part->vertex_count, 2) &&
+           all_within(part->tangents, 4 * part->vertex_count, 2);
 }
 
 lumat_status lumat_model_settings(const lumat_preview_model *given, lumat_preview_model *out,

@@ -1,5 +1,5 @@
 /* Casts one ray a pixel, and more where neighbours differ. Bands of rows run in parallel. */
-#include "preview/scene.h"
+#include "preview/triangles.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -11,15 +11,17 @@ enum { BAND_ROWS = 32, RECENT_BITS = 11, GLOSSY = 170 /* Smoothness with a tight
 typedef struct sample {
     vec3 colour;
     float alpha;
-    int face; /* Of the near surface. */
+    uint32_t facet; /* Of the nearest surface; 0 for none. */
 } sample;
 
 typedef struct scene {
     view view;
     lighting lighting;
     tiles tiles;
+    bool is_sphere;
+    projection triangles;
+    shadow shadow;
     channel channel;
-    float depth;              /* Of height 0, in tiles. */
     unsigned matt_patch_bits; /* How far a shading reaches where the view hardly matters. */
     sample backdrop[2];
     canvas target;
@@ -30,7 +32,7 @@ typedef struct scene {
 typedef struct shading_key {
     texel bytes[LUMAT_PLANE_COUNT];
     uint16_t column, row;
-    uint32_t surface;
+    uint32_t facet;
 } shading_key;
 
 typedef struct shading {
@@ -52,10 +54,10 @@ static void put_behind(sample *front, vec3 colour, float alpha)
     front->alpha += (1 - front->alpha) * alpha;
 }
 
-static vec3 shade(tracer *t, shading_key key, const hit *at, vec3 to_eye)
+static vec3 shade(tracer *t, shading_key key, const hit *at, vec3 ray)
 {
     const scene *s = t->scene;
-    unsigned shift = key.bytes[LUMAT_SPECULAR].r < GLOSSY ? s->matt_patch_bits : 0;
+    unsigned shift = at->is_flat && key.bytes[LUMAT_SPECULAR].r < GLOSSY ? s->matt_patch_bits : 0;
     key.column = (uint16_t)(t->x >> shift);
     key.row = (uint16_t)(t->y >> shift);
     uint64_t words[2];
@@ -67,22 +69,26 @@ static vec3 shade(tracer *t, shading_key key, const hit *at, vec3 to_eye)
                                                  (const uint8_t *)&key.bytes[LUMAT_NORMAL],
                                                  (const uint8_t *)&key.bytes[LUMAT_SPECULAR]);
         *known = (shading){key, s->channel == CHANNEL_LIT
-                                    ? lumat_light_texel(&s->lighting, &decoded, &at->frame, to_eye)
+                                    ? lumat_light_texel(&s->lighting, &decoded, &at->frame,
+                                                        scaled(normalised(ray), -1))
                                     : lumat_channel_colour(&decoded, s->channel)};
     }
     return known->colour;
 }
 
-static void add_surface(tracer *t, const hit *at, bool far, vec3 to_eye, sample *sum)
+static void add_surface(tracer *t, const hit *at, vec3 ray, sample *sum)
 {
-    for (int i = 0; i < LUMAT_PREVIEW_LAYERS && sum->alpha < 1; i++) {
-        /* An overlay lies on the outside. */
-        const tile *layer = &t->scene->tiles.faces[at->face][i == far];
-        shading_key key = {.surface = (uint32_t)(2 * at->face + far)};
+    const tiles *set = &t->scene->tiles;
+    sum->facet = sum->facet ? sum->facet : at->facet;
+    for (int i = LUMAT_PREVIEW_LAYERS - 1; i >= 0 && sum->alpha < 1; i--) {
+        const tile *layer = &set->surfaces[at->surface][i];
+        shading_key key = {.facet = at->facet};
         if (layer->planes[LUMAT_ALBEDO].rgba &&
-            lumat_tile_read(layer, at, to_eye, t->scene->depth, key.bytes)) {
-            float alpha = (float)key.bytes[LUMAT_ALBEDO].a / 255;
-            put_behind(sum, scaled(shade(t, key, at, to_eye), alpha), alpha);
+            lumat_tile_read(layer, at, ray, set->depth, key.bytes)) {
+            /* A number must not be mixed with what lies behind it. */
+            float alpha =
+                t->scene->channel > CHANNEL_ALBEDO ? 1 : (float)key.bytes[LUMAT_ALBEDO].a / 255;
+            put_behind(sum, scaled(shade(t, key, at, ray), alpha), alpha);
         }
     }
 }
@@ -92,20 +98,28 @@ static sample trace(tracer *t, float dx, float dy)
 {
     const scene *s = t->scene;
     float scale = 2 / (float)s->target.size;
-    vec3 p = {((float)t->x + 0.5F + dx) * scale - 1, 1 - ((float)t->y + 0.5F + dy) * scale, 0};
+    vec3 p = {((float)t->x + 0.5F + dx) * scale - 1, 1 - ((float)t->y + 0.5F + dy) * scale, 1};
     vec3 ray =
-        out_of(&s->view.camera,
-               normalised((vec3){p.x * s->view.extent, p.y * s->view.extent, -EYE_DISTANCE}));
-    sample sum = {.face = NO_FACE};
+        out_of(&s->view.camera, (vec3){p.x * s->view.extent, p.y * s->view.extent, -EYE_DISTANCE});
+    sample sum = {0};
     hit at;
-    for (int far = 0; far < 2 && sum.alpha < 1 && lumat_intersect(&s->view, ray, far ? 1 : -1, &at);
-         far++) {
-        sum.face = far ? sum.face : at.face;
-        add_surface(t, &at, far, scaled(ray, -1), &sum);
+    if (s->is_sphere) {
+        for (int far = 0; far < 2 && sum.alpha < 1 &&
+                          lumat_meet_sphere(s->view.eye, normalised(ray), far ? 1 : -1, &at);
+             far++)
+            add_surface(t, &at, ray, &sum);
+    } else {
+        crossing crossings[MOST_CROSSINGS];
+        size_t count = cross_triangles(&s->triangles, t->x, t->y, p, crossings);
+        for (size_t i = 0; i < count && sum.alpha < 1; i++)
+            if (i == 0 || !is_same_place(crossings[i - 1], crossings[i])) {
+                hit_triangle(crossings[i].triangle, p, &at);
+                add_surface(t, &at, ray, &sum);
+            }
     }
     if (sum.alpha < 1) {
-        put_behind(&sum, splat(0), lumat_ground_shadow(&s->view, ray));
-        float rim = smoothstep(0, 1.5F, sqrtf(dot(p, p)));
+        put_behind(&sum, splat(0), lumat_ground_shadow(&s->view, &s->shadow, ray));
+        float rim = smoothstep(0, 1.5F, sqrtf(p.x * p.x + p.y * p.y));
         put_behind(&sum, mix(s->backdrop[0].colour, s->backdrop[1].colour, rim),
                    s->backdrop[0].alpha);
     }
@@ -139,7 +153,7 @@ static int rays_wanted(const sample *centre, const sample *const around[4])
 {
     int count = 1;
     for (int i = 0; i < 4; i++) {
-        if (around[i]->face != centre->face)
+        if (around[i]->facet != centre->facet)
             return 16;
         count = count > 1 || differ(centre, around[i]) ? 4 : 1;
     }
@@ -207,33 +221,18 @@ lumat_colour lumat_backdrop(const lumat_preview_options *options, bool rim)
     return rim ? (lumat_colour){27, 30, 37, 255} : (lumat_colour){62, 67, 79, 255};
 }
 
-static float depth_of(const lumat_preview_subject *subject, const lumat_preview_options *options)
+lumat_status lumat_draw_surfaces(const lumat_preview_model *model, const framing *place,
+                                 const lumat_preview_options *options, channel which, canvas target,
+                                 const lumat_runner *runner)
 {
-    uint32_t depth = options->no_parallax ? 0 : FULL_DEPTH;
-    for (int face = 0; face < LUMAT_PREVIEW_FACES && options->limit_depth; face++)
-        for (int i = 0; i < LUMAT_PREVIEW_LAYERS; i++) {
-            uint32_t own = lumat_layer_depth(&subject->faces[face][i]);
-            depth = MIN(depth, own);
-        }
-    return (float)depth / 1000;
-}
-
-lumat_status lumat_draw_subject(const lumat_preview_subject *subject,
-                                const lumat_preview_options *options, channel which, canvas target,
-                                const lumat_runner *runner)
-{
-    lumat_preview_options flat = *options;
-    if (options->flat_sprites && lumat_is_sprite(subject)) {
-        flat.shape = LUMAT_PREVIEW_PLANE;
-        flat.turn[0] = flat.turn[1] = 0;
-        options = &flat;
-    }
     scene s = {.view = lumat_view_of(options),
+               .is_sphere = options->shape == LUMAT_PREVIEW_SPHERE,
+               .triangles.tile_width = 1,
+               .shadow = place->shadow,
                .channel = which,
-               .depth = depth_of(subject, options),
                .target = target};
     /* Across a 128th of the picture, a flat face turns a quarter of a degree from the eye. */
-    while (options->shape != LUMAT_PREVIEW_SPHERE && 256U << s.matt_patch_bits <= target.size)
+    while (256U << s.matt_patch_bits <= target.size)
         s.matt_patch_bits++;
     s.lighting = lumat_lighting_of(options, &s.view.camera);
     for (int rim = 0; rim < 2; rim++) {
@@ -241,37 +240,15 @@ lumat_status lumat_draw_subject(const lumat_preview_subject *subject,
         lumat_texel linear = lumat_decode_texel((const uint8_t *)&colour, NULL, NULL);
         s.backdrop[rim] = (sample){scaled(vec3_of(linear.albedo), linear.alpha), linear.alpha, 0};
     }
-    lumat_status status = lumat_tiles_prepare(subject, options->frame,
-                                              (float)target.size * s.view.tile_pixels, &s.tiles);
+    lumat_status status = s.is_sphere ? LUMAT_OK
+                                      : lumat_projection_of(model, place, &s.view, target.size,
+                                                            options->max_memory, &s.triangles);
+    float pixels = (float)target.size * s.view.tile_pixels * s.triangles.tile_width;
+    if (status == LUMAT_OK)
+        status = lumat_tiles_prepare(model, options, pixels, &s.tiles);
     if (status == LUMAT_OK)
         lumat_run(runner, (size_t)divide_up(target.size, BAND_ROWS), draw_band, &s);
     lumat_tiles_free(&s.tiles);
+    lumat_projection_free(&s.triangles);
     return atomic_load(&s.out_of_memory) ? LUMAT_NO_MEMORY : status;
-}
-
-lumat_status lumat_preview_render(const lumat_preview_subject *subject,
-                                  const lumat_preview_options *options, const lumat_runner *runner,
-                                  lumat_bitmap *out, lumat_error *error)
-{
-    if (out)
-        *out = (lumat_bitmap){0};
-    if (!subject || !out)
-        return FAIL(error, LUMAT_BAD_ARGUMENT, "a subject and a result are needed");
-    lumat_preview_options settings;
-    lumat_status status = lumat_preview_settings(options, &settings, error);
-    if (status != LUMAT_OK)
-        return status;
-    uint32_t size = settings.size ? settings.size : DEFAULT_PICTURE_SIZE;
-    size_t bytes = (size_t)size * size * sizeof(texel);
-    if (bytes > settings.max_memory)
-        return FAIL(error, LUMAT_OVER_LIMIT, "a picture of %ux%u is over the memory limit", size,
-                    size);
-    canvas target = {malloc(bytes), size, size};
-    if (!target.pixels ||
-        lumat_draw_subject(subject, &settings, CHANNEL_LIT, target, runner) != LUMAT_OK) {
-        free(target.pixels);
-        return OUT_OF_MEMORY(error);
-    }
-    *out = (lumat_bitmap){(uint8_t *)target.pixels, size, size};
-    return LUMAT_OK;
 }

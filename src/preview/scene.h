@@ -1,4 +1,4 @@
-/* The renderer's parts. shaders/lumat.glsl and page/viewer.glsl do the same sums on a GPU, and
+/* The renderer's parts. shaders/lumat.glsl and the page's viewer do the same sums on a GPU, and
  * tests/preview holds the two together. Directions are in Luanti's axes. */
 #ifndef LUMAT_PREVIEW_SCENE_H
 #define LUMAT_PREVIEW_SCENE_H
@@ -60,29 +60,37 @@ typedef struct framing {
 
 framing lumat_model_framing(const lumat_preview_model *model);
 
-/* shapes.c */
+/* camera.c */
 
 #define EYE_DISTANCE 4.0F
 
 typedef struct view {
-    lumat_preview_shape shape;
     basis camera; /* The viewer's right, up and back. */
     vec3 eye;
     float extent;      /* Half of the picture's width, at the shape's centre. */
-    float tile_pixels; /* How wide a tile can appear, as a share of the picture. */
+    float tile_pixels; /* How wide a length of 1 can appear, as a share of the picture. */
 } view;
 
+view lumat_view_of(const lumat_preview_options *options);
+/* How much the shadow darkens the ground where the ray lands. */
+float lumat_ground_shadow(const view *from, const shadow *cast, vec3 ray);
+
+/* Where a ray meets a surface. */
 typedef struct hit {
-    int face;
-    basis frame; /* Its normal is on the side that the ray came from. */
+    size_t surface;
+    uint32_t facet; /* Equal for hits with no crease between them. */
+    bool is_flat;   /* The frame is the same all over the facet. */
+    basis frame;    /* Its normal is on the side that the ray came from. */
     float u, v;
+    float deep_u, deep_v; /* What a tile's depth of relief measures in U and in V. */
 } hit;
 
-view lumat_view_of(const lumat_preview_options *options);
-/* `side` is -1 for the near surface and 1 for the far one. */
-bool lumat_intersect(const view *from, vec3 ray, float side, hit *out);
-/* How much the shape darkens the ground where the ray lands. */
-float lumat_ground_shadow(const view *from, vec3 ray);
+/* sphere.c */
+
+#define SPHERE_RADIUS 0.8F
+
+/* `ray` has unit length. `side` is -1 for the near surface and 1 for the far one. */
+bool lumat_meet_sphere(vec3 eye, vec3 ray, float side, hit *out);
 
 /* lighting.c */
 
@@ -115,7 +123,9 @@ typedef struct tile {
 } tile;
 
 typedef struct tiles {
-    tile faces[LUMAT_PREVIEW_FACES][LUMAT_PREVIEW_LAYERS];
+    tile (*surfaces)[LUMAT_PREVIEW_LAYERS];
+    size_t count;
+    float depth; /* Of height 0, in tiles. */
 } tiles;
 
 /* The layer's grid, with at least one frame and none smaller than a texel. */
@@ -128,11 +138,12 @@ uint32_t lumat_layer_depth(const lumat_preview_layer *layer);
 /* Whether all six faces are one image whose art does not reach around its border. */
 bool lumat_is_sprite(const lumat_preview_subject *subject);
 /* `pixels` is how wide a tile will appear. Free the result even after a failure. */
-lumat_status lumat_tiles_prepare(const lumat_preview_subject *subject, uint32_t frame, float pixels,
-                                 tiles *out);
+lumat_status lumat_tiles_prepare(const lumat_preview_model *model,
+                                 const lumat_preview_options *options, float pixels, tiles *out);
 void lumat_tiles_free(tiles *set);
-/* Finds the bytes that the eye sees, tinted. False where there is nothing. */
-bool lumat_tile_read(const tile *layer, const hit *at, vec3 to_eye, float depth,
+/* Finds the bytes that the eye sees along a ray of any length, tinted. False where there is
+ * nothing. */
+bool lumat_tile_read(const tile *layer, const hit *at, vec3 ray, float depth,
                      texel bytes[LUMAT_PLANE_COUNT]);
 
 /* render.c */
@@ -146,8 +157,28 @@ typedef struct canvas {
 
 /* The colour behind the shape, at the picture's centre or its rim. */
 lumat_colour lumat_backdrop(const lumat_preview_options *options, bool rim);
+/* Draws the model's triangles or, if that is the shape, its first six surfaces as a sphere. */
+lumat_status lumat_draw_surfaces(const lumat_preview_model *model, const framing *place,
+                                 const lumat_preview_options *options, channel which, canvas target,
+                                 const lumat_runner *runner);
+
+/* shapes.c: these draw on the shape that the options name. LUMAT_OVER_LIMIT means this: */
+
+#define TOO_MANY_TRIANGLES "it has too many triangles to draw, or they lie too deep on one another"
+
 lumat_status lumat_draw_subject(const lumat_preview_subject *subject,
                                 const lumat_preview_options *options, channel which, canvas target,
                                 const lumat_runner *runner);
+lumat_status lumat_draw_model(const lumat_preview_model *model,
+                              const lumat_preview_options *options, canvas target,
+                              const lumat_runner *runner);
+
+/* sheet.c */
+
+/* A sheet that knows its labels, which may be NULL, beforehand. It makes room for long ones, and
+ * cuts the rest so that they still differ. They take the place of the subjects' own. */
+lumat_status lumat_sheet_create_labelled(const char *const *labels, size_t count,
+                                         const lumat_preview_options *options, lumat_sheet **out,
+                                         lumat_error *error);
 
 #endif

@@ -47,6 +47,9 @@ lumat_status lumat_preview_settings(const lumat_preview_options *given, lumat_pr
     if (out->size && (out->size < LUMAT_PREVIEW_LEAST_SIZE || out->size > LUMAT_PREVIEW_MOST_SIZE))
         return FAIL(error, LUMAT_BAD_ARGUMENT, "the size must be from %d to %d",
                     LUMAT_PREVIEW_LEAST_SIZE, LUMAT_PREVIEW_MOST_SIZE);
+    if (out->wall > LUMAT_PREVIEW_MOST_WALL)
+        return FAIL(error, LUMAT_BAD_ARGUMENT, "a wall is at most %d tiles wide",
+                    LUMAT_PREVIEW_MOST_WALL);
     if (!isfinite(out->light[0]) || !isfinite(out->light[1]) || !isfinite(out->light[2]) ||
         !isfinite(out->turn[0]) || !isfinite(out->turn[1]))
         return FAIL(error, LUMAT_BAD_ARGUMENT, "the light and the turn must be finite");

@@ -1,109 +1,140 @@
-/* The camera, and where its rays meet the cube, the plane and the sphere. */
+/* Puts a subject on the cube, the plane, the wall or the sphere, and draws single pictures. */
 #include "preview/scene.h"
 
-#define SPHERE_RADIUS 0.8F
+#include <stdlib.h>
+#include <string.h>
 
-/* U, V and the normal of each of Luanti's tiles. */
-static const basis tile_frames[LUMAT_PREVIEW_FACES] = {
-    {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}},  {{1, 0, 0}, {0, 0, 1}, {0, -1, 0}},
-    {{0, 0, 1}, {0, -1, 0}, {1, 0, 0}},  {{0, 0, -1}, {0, -1, 0}, {-1, 0, 0}},
-    {{-1, 0, 0}, {0, -1, 0}, {0, 0, 1}}, {{1, 0, 0}, {0, -1, 0}, {0, 0, -1}},
-};
+/* The front of the cube, moved to its middle. */
+typedef struct plane {
+    float positions[4][3], normals[4][3], tangents[4][4], uvs[4][2];
+    lumat_mesh_part part;
+} plane;
 
-view lumat_view_of(const lumat_preview_options *options)
+static void make_plane(plane *out, uint32_t repeats)
 {
-    float yaw = options->turn[0] * PI / 180;
-    float pitch = options->turn[1] * PI / 180;
-    view v = {options->shape,
-              {{cosf(yaw), 0, sinf(yaw)},
-               {-sinf(yaw) * sinf(pitch), cosf(pitch), cosf(yaw) * sinf(pitch)},
-               {sinf(yaw) * cosf(pitch), sinf(pitch), -cosf(yaw) * cosf(pitch)}},
-              .extent = 1,
-              .tile_pixels = 0.65F};
-    v.eye = scaled(v.camera.z, EYE_DISTANCE);
-    if (v.shape == LUMAT_PREVIEW_CUBE) {
-        /* The nearest corner looms, so the viewer moves towards it to centre the outline. */
-        v.eye = add_scaled(v.eye, v.camera.y, -0.2F * sinf(pitch) * cosf(pitch));
-        v.extent = 0.93F;
-    } else if (v.shape == LUMAT_PREVIEW_PLANE) {
-        /* The viewer steps back as the plane turns, to keep its corners in the picture. */
-        v.extent = 0.5F + 0.2F * saturate((fabsf(options->turn[0]) + fabsf(options->turn[1])) / 40);
-        v.tile_pixels = 1;
+    static const uint32_t indices[] = {0, 2, 1, 1, 2, 3};
+    const lumat_face *front = lumat_cube_face(FRONT_FACE);
+    for (int corner = 0; corner < 4; corner++) {
+        float u = (float)(corner & 1);
+        float v = (float)(corner >> 1);
+        for (int i = 0; i < 3; i++) {
+            out->positions[corner][i] = front->right[i] * (u - 0.5F) + front->up[i] * (0.5F - v);
+            out->normals[corner][i] = front->out[i];
+            out->tangents[corner][i] = front->right[i];
+        }
+        out->tangents[corner][3] = 1;
+        out->uvs[corner][0] = u * (float)repeats;
+        out->uvs[corner][1] = v * (float)repeats;
     }
-    return v;
+    out->part = (lumat_mesh_part){
+        *out->positions, *out->normals, *out->tangents, *out->uvs, 4, indices, 6, FRONT_FACE};
 }
 
-static bool on_face(int face, vec3 point, hit *out)
+/* Whether no ray gets through, so that the far side of a cube need not be looked for. */
+static bool is_solid(const lumat_preview_subject *subject)
 {
-    const basis *frame = &tile_frames[face];
-    float u = dot(point, frame->x) + 0.5F;
-    float v = dot(point, frame->y) + 0.5F;
-    *out = (hit){face, *frame, CLAMP(u, 0.0F, 0.99999F), CLAMP(v, 0.0F, 0.99999F)};
+    for (int face = 0; face < LUMAT_PREVIEW_FACES; face++)
+        if (!subject->faces[face][0].material ||
+            subject->faces[face][0].alpha != LUMAT_PREVIEW_OPAQUE)
+            return false;
     return true;
 }
 
-static bool meet_plane(vec3 eye, vec3 ray, hit *out)
+lumat_status lumat_draw_subject(const lumat_preview_subject *subject,
+                                const lumat_preview_options *options, channel which, canvas target,
+                                const lumat_runner *runner)
 {
-    vec3 point = add_scaled(eye, ray, -eye.z / ray.z);
-    return fabsf(point.x) <= 0.5F && fabsf(point.y) <= 0.5F && on_face(FRONT_FACE, point, out);
-}
-
-/* Mercator's projection keeps texels square, so a normal map means what it does on a face. */
-static bool meet_sphere(vec3 eye, vec3 ray, float side, hit *out)
-{
-    static const int sides[] = {5, 2, 4, 3};
-    vec3 nearest = add_scaled(eye, ray, -dot(eye, ray));
-    float inside = SPHERE_RADIUS * SPHERE_RADIUS - dot(nearest, nearest);
-    if (inside <= 0)
-        return false;
-    vec3 n = scaled(add_scaled(nearest, ray, side * sqrtf(inside)), 1 / SPHERE_RADIUS);
-    float across = sqrtf(MAX(n.x * n.x + n.z * n.z, 1e-8F));
-    float turn = atan2f(n.x, -n.z) * (2 / PI) + 4.5F;
-    float down = 0.5F - copysignf(logf((1 + fabsf(n.y)) / across), n.y) * (2 / PI);
-    vec3 u = scaled((vec3){-n.z, 0, n.x}, 1 / across);
-    *out = (hit){sides[(int)turn % 4], {u, {u.z * n.y, -across, -u.x * n.y}, n}, turn, down};
-    return true;
-}
-
-static bool meet_cube(vec3 eye, vec3 ray, float side, hit *out)
-{
-    const float starts[] = {eye.y, eye.x, eye.z};
-    const float steps[] = {ray.y, ray.x, ray.z};
-    float first = -INFINITY;
-    float last = INFINITY;
-    int face = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        float slope = 1 / (steps[axis] == 0 ? 1e-9F : steps[axis]);
-        float enter = -starts[axis] * slope - 0.5F * fabsf(slope);
-        float leave = -starts[axis] * slope + 0.5F * fabsf(slope);
-        if (side < 0 ? enter > first : leave < last)
-            face = 2 * axis + (steps[axis] * side < 0);
-        first = MAX(first, enter);
-        last = MIN(last, leave);
+    lumat_preview_options shown = *options;
+    if (options->flat_sprites && lumat_is_sprite(subject)) {
+        shown.shape = LUMAT_PREVIEW_PLANE;
+        shown.turn[0] = shown.turn[1] = 0;
     }
-    return first < last && on_face(face, add_scaled(eye, ray, side < 0 ? first : last), out);
+    lumat_mesh *cube = NULL;
+    if (shown.shape == LUMAT_PREVIEW_CUBE && lumat_mesh_cube(0, LUMAT_FLAT, &cube) != LUMAT_OK)
+        return LUMAT_NO_MEMORY;
+    lumat_preview_surface surfaces[LUMAT_PREVIEW_FACES];
+    for (int face = 0; face < LUMAT_PREVIEW_FACES; face++) {
+        surfaces[face] = (lumat_preview_surface){cube ? &cube->parts[face] : NULL,
+                                                 .double_sided = !cube || !is_solid(subject)};
+        memcpy(surfaces[face].layers, subject->faces[face], sizeof surfaces[face].layers);
+    }
+    lumat_preview_model model = {.surfaces = surfaces, .surface_count = LUMAT_PREVIEW_FACES};
+    framing place = {.scale = 1};
+    plane front;
+    if (cube) {
+        place = lumat_model_framing(&model);
+    } else if (shown.shape == LUMAT_PREVIEW_SPHERE) {
+        place.shadow = (shadow){{0, -SPHERE_RADIUS, 0}, .reach = SPHERE_RADIUS};
+    } else {
+        make_plane(&front, MAX(shown.wall, 1));
+        surfaces[FRONT_FACE].part = &front.part;
+        model = (lumat_preview_model){.surfaces = &surfaces[FRONT_FACE], .surface_count = 1};
+    }
+    lumat_status status = lumat_draw_surfaces(&model, &place, &shown, which, target, runner);
+    lumat_mesh_free(cube);
+    return status;
 }
 
-bool lumat_intersect(const view *from, vec3 ray, float side, hit *out)
+lumat_status lumat_draw_model(const lumat_preview_model *model,
+                              const lumat_preview_options *options, canvas target,
+                              const lumat_runner *runner)
 {
-    bool met = from->shape == LUMAT_PREVIEW_CUBE     ? meet_cube(from->eye, ray, side, out)
-               : from->shape == LUMAT_PREVIEW_SPHERE ? meet_sphere(from->eye, ray, side, out)
-                                                     : side < 0 && meet_plane(from->eye, ray, out);
-    if (met && dot(out->frame.z, ray) > 0)
-        out->frame.z = scaled(out->frame.z, -1);
-    return met;
+    lumat_preview_options shown = *options;
+    if (shown.shape != LUMAT_PREVIEW_CUBE && model->surface_count) {
+        lumat_preview_subject subject = lumat_preview_faces(model);
+        return lumat_draw_subject(&subject, &shown, CHANNEL_LIT, target, runner);
+    }
+    shown.shape = LUMAT_PREVIEW_CUBE;
+    framing place = lumat_model_framing(model);
+    return lumat_draw_surfaces(model, &place, &shown, CHANNEL_LIT, target, runner);
 }
 
-float lumat_ground_shadow(const view *from, vec3 ray)
+/* It draws whichever of the subject and the model is given. */
+static lumat_status render(const lumat_preview_subject *subject, const lumat_preview_model *model,
+                           const lumat_preview_options *options, const lumat_runner *runner,
+                           lumat_bitmap *out, lumat_error *error)
 {
-    bool cube = from->shape == LUMAT_PREVIEW_CUBE;
-    float ground = cube ? -0.5F : -SPHERE_RADIUS;
-    if (from->shape == LUMAT_PREVIEW_PLANE || ray.y >= 0 || from->eye.y <= ground)
-        return 0;
-    vec3 point = add_scaled(from->eye, ray, (ground - from->eye.y) / ray.y);
-    float footprint = cube ? 0.45F : 0;
-    float x = MAX(fabsf(point.x) - footprint, 0.0F);
-    float z = MAX(fabsf(point.z) - footprint, 0.0F);
-    float near = 1 - smoothstep(0, cube ? 0.3F : 0.8F, sqrtf(x * x + z * z));
-    return 0.6F * near * near;
+    if (out)
+        *out = (lumat_bitmap){0};
+    if ((!subject && !model) || !out)
+        return FAIL(error, LUMAT_BAD_ARGUMENT, "a subject and a result are needed");
+    lumat_preview_options settings;
+    lumat_preview_model checked;
+    lumat_status status = lumat_preview_settings(options, &settings, error);
+    if (status == LUMAT_OK && model)
+        status = lumat_model_settings(model, &checked, error);
+    if (status != LUMAT_OK)
+        return status;
+    uint32_t size = settings.size ? settings.size : DEFAULT_PICTURE_SIZE;
+    size_t bytes = (size_t)size * size * sizeof(texel);
+    if (bytes > settings.max_memory)
+        return FAIL(error, LUMAT_OVER_LIMIT, "a picture of %ux%u is over the memory limit", size,
+                    size);
+    canvas target = {malloc(bytes), size, size};
+    if (!target.pixels)
+        return OUT_OF_MEMORY(error);
+    status = model ? lumat_draw_model(&checked, &settings, target, runner)
+                   : lumat_draw_subject(subject, &settings, CHANNEL_LIT, target, runner);
+    if (status != LUMAT_OK) {
+        free(target.pixels);
+        return status == LUMAT_OVER_LIMIT ? FAIL(error, status, TOO_MANY_TRIANGLES)
+                                          : OUT_OF_MEMORY(error);
+    }
+    *out = (lumat_bitmap){(uint8_t *)target.pixels, size, size};
+    return LUMAT_OK;
+}
+
+lumat_status lumat_preview_render(const lumat_preview_subject *subject,
+                                  const lumat_preview_options *options, const lumat_runner *runner,
+                                  lumat_bitmap *out, lumat_error *error)
+{
+    return render(subject, NULL, options, runner, out, error);
+}
+
+lumat_status lumat_preview_render_model(const lumat_preview_model *model,
+                                        const lumat_preview_options *options,
+                                        const lumat_runner *runner, lumat_bitmap *out,
+                                        lumat_error *error)
+{
+    return render(NULL, model, options, runner, out, error);
 }

@@ -1,16 +1,18 @@
 /* The layout of a contact sheet: a title, then a grid of cards. */
+#include "preview/labels.h"
 #include "preview/lettering.h"
 #include "preview/scene.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { LABEL_LINES = 2, CHANNEL_COLUMNS = 5, LEAST_SIZE_WITH_CHANNELS = 64 };
+enum { CHANNEL_COLUMNS = 5, LEAST_SIZE_WITH_CHANNELS = 64 };
 
 struct lumat_sheet {
     lumat_preview_options options;
     size_t count;
     font labels;
+    label_set fitted; /* With no texts, each subject brings its own. */
     texel paper, ink;
     uint32_t gap, top;
     uint32_t swatch; /* The side of one channel's picture, or 0. */
@@ -44,7 +46,7 @@ static uint32_t title_advance(const lumat_sheet *s)
     return 2 * s->labels.advance;
 }
 
-static lumat_status lay_out(lumat_sheet *s, lumat_error *error)
+static lumat_status lay_out(lumat_sheet *s, const char *const *labels, lumat_error *error)
 {
     lumat_preview_options *o = &s->options;
     o->size = o->size ? o->size : size_for(s->count, o->channels);
@@ -54,7 +56,10 @@ static lumat_status lay_out(lumat_sheet *s, lumat_error *error)
     s->top = 2 * s->gap + (o->title ? 2 * title_advance(s) + s->gap : 0);
     s->swatch = o->channels ? (o->size - s->labels.height - s->gap) / 2 : 0;
     s->card_width = o->size + (o->channels ? CHANNEL_COLUMNS * (s->swatch + s->gap) : 0);
-    s->card_height = o->size + s->gap / 2 + LABEL_LINES * s->labels.height;
+    s->fitted.lines = LEAST_LABEL_LINES;
+    if (labels && !lumat_fit_labels(labels, s->count, o->size / s->labels.advance, &s->fitted))
+        return OUT_OF_MEMORY(error);
+    s->card_height = o->size + s->gap / 2 + s->fitted.lines * s->labels.height;
     o->columns = o->columns ? (uint32_t)MIN(o->columns, s->count) : columns_for(s);
 
     uint64_t width = (uint64_t)o->columns * (s->card_width + s->gap) + 3 * s->gap;
@@ -88,9 +93,7 @@ static lumat_status prepare_paper(lumat_sheet *s, lumat_error *error)
     if (!s->options.title)
         return LUMAT_OK;
     /* A long title shrinks to the size of the labels before it loses its middle. */
-    size_t letters = 0;
-    for (const char *c = s->options.title; *c; c++)
-        letters += ((uint8_t)*c & 0xC0) != 0x80;
+    size_t letters = lumat_count_characters(s->options.title);
     uint32_t fitting = (uint32_t)((s->width - 4 * s->gap) / MAX(letters, 1));
     font large = lumat_font_make(CLAMP(fitting, s->labels.advance, title_advance(s)));
     if (!large.coverage)
@@ -101,8 +104,9 @@ static lumat_status prepare_paper(lumat_sheet *s, lumat_error *error)
     return LUMAT_OK;
 }
 
-lumat_status lumat_sheet_create(size_t count, const lumat_preview_options *options,
-                                lumat_sheet **out, lumat_error *error)
+lumat_status lumat_sheet_create_labelled(const char *const *labels, size_t count,
+                                         const lumat_preview_options *options, lumat_sheet **out,
+                                         lumat_error *error)
 {
     if (out)
         *out = NULL;
@@ -114,7 +118,7 @@ lumat_status lumat_sheet_create(size_t count, const lumat_preview_options *optio
     s->count = count;
     lumat_status status = lumat_preview_settings(options, &s->options, error);
     if (status == LUMAT_OK)
-        status = lay_out(s, error);
+        status = lay_out(s, labels, error);
     if (status == LUMAT_OK)
         status = prepare_paper(s, error);
     if (status == LUMAT_OK)
@@ -122,6 +126,12 @@ lumat_status lumat_sheet_create(size_t count, const lumat_preview_options *optio
     else
         lumat_sheet_destroy(s);
     return status;
+}
+
+lumat_status lumat_sheet_create(size_t count, const lumat_preview_options *options,
+                                lumat_sheet **out, lumat_error *error)
+{
+    return lumat_sheet_create_labelled(NULL, count, options, out, error);
 }
 
 static uint8_t between(uint8_t from, uint8_t to, float t)
@@ -158,6 +168,7 @@ static lumat_status draw_channels(const lumat_sheet *s, const lumat_preview_subj
     flat.shape = LUMAT_PREVIEW_PLANE;
     flat.turn[0] = flat.turn[1] = 0;
     flat.no_parallax = true;
+    flat.wall = 0;
     lumat_status status = LUMAT_OK;
     for (size_t i = 0; i < CHANNEL_COUNT - CHANNEL_ALBEDO && status == LUMAT_OK; i++) {
         channel which = (channel)(CHANNEL_ALBEDO + i);
@@ -170,22 +181,56 @@ static lumat_status draw_channels(const lumat_sheet *s, const lumat_preview_subj
     return status;
 }
 
+static void write_on(const lumat_sheet *s, canvas card, const char *text)
+{
+    uint32_t width = card.size - MIN(2 * s->gap, card.size / 8);
+    uint32_t wanted =
+        (uint32_t)MIN(lumat_count_characters(text), card.size) / (width / s->labels.advance);
+    uint32_t lines = MIN(wanted + 2, card.size / s->labels.height);
+    size_t top = (card.size - lines * s->labels.height) / 2;
+    text_box box = {card.pixels + top * card.stride + (card.size - width) / 2, card.stride, width,
+                    lines, true};
+    lumat_draw_text(&s->labels, box, text, s->ink);
+}
+
+/* With a model, the subject is its faces. */
+static lumat_status draw_card(const lumat_sheet *s, size_t index,
+                              const lumat_preview_subject *subject,
+                              const lumat_preview_model *model, const lumat_runner *runner)
+{
+    const lumat_preview_options *o = &s->options;
+    size_t left = 2 * s->gap + index % o->columns * (s->card_width + s->gap);
+    size_t top = s->top + index / o->columns * (s->card_height + s->gap / 2);
+    canvas card = {pixel_at(s, left, top), s->width, o->size};
+    lumat_status status = model ? lumat_draw_model(model, o, card, runner)
+                                : lumat_draw_subject(subject, o, CHANNEL_LIT, card, runner);
+    if (status != LUMAT_OK)
+        return status;
+    if (model && model->error)
+        write_on(s, card, model->error);
+    round_corners(s, card);
+    const char *label = s->fitted.texts ? s->fitted.texts[index] : subject->label;
+    if (label)
+        write_under(s, card, label, s->fitted.lines);
+    return o->channels ? draw_channels(s, subject, left + o->size + s->gap, top, runner) : LUMAT_OK;
+}
+
 lumat_status lumat_sheet_draw(lumat_sheet *sheet, size_t index,
                               const lumat_preview_subject *subject, const lumat_runner *runner)
 {
     if (!sheet || !subject || index >= sheet->count)
         return LUMAT_BAD_ARGUMENT;
-    const lumat_preview_options *o = &sheet->options;
-    size_t left = 2 * sheet->gap + index % o->columns * (sheet->card_width + sheet->gap);
-    size_t top = sheet->top + index / o->columns * (sheet->card_height + sheet->gap / 2);
-    canvas card = {pixel_at(sheet, left, top), sheet->width, o->size};
-    lumat_status status = lumat_draw_subject(subject, o, CHANNEL_LIT, card, runner);
-    round_corners(sheet, card);
-    if (subject->label)
-        write_under(sheet, card, subject->label, LABEL_LINES);
-    if (status == LUMAT_OK && o->channels)
-        status = draw_channels(sheet, subject, left + o->size + sheet->gap, top, runner);
-    return status;
+    return draw_card(sheet, index, subject, NULL, runner);
+}
+
+lumat_status lumat_sheet_draw_model(lumat_sheet *sheet, size_t index,
+                                    const lumat_preview_model *model, const lumat_runner *runner)
+{
+    lumat_preview_model checked;
+    if (!sheet || index >= sheet->count || lumat_model_settings(model, &checked, NULL) != LUMAT_OK)
+        return LUMAT_BAD_ARGUMENT;
+    lumat_preview_subject faces = lumat_preview_faces(&checked);
+    return draw_card(sheet, index, &faces, &checked, runner);
 }
 
 lumat_image lumat_sheet_image(const lumat_sheet *sheet)
@@ -199,6 +244,7 @@ void lumat_sheet_destroy(lumat_sheet *sheet)
     if (!sheet)
         return;
     free(sheet->labels.coverage);
+    lumat_labels_free(&sheet->fitted);
     free(sheet->pixels);
     free(sheet);
 }

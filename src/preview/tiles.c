@@ -129,36 +129,46 @@ bool lumat_is_sprite(const lumat_preview_subject *subject)
     return front->material && front->alpha != LUMAT_PREVIEW_OPAQUE && is_open(front);
 }
 
-lumat_status lumat_tiles_prepare(const lumat_preview_subject *subject, uint32_t frame, float pixels,
-                                 tiles *out)
+lumat_status lumat_tiles_prepare(const lumat_preview_model *model,
+                                 const lumat_preview_options *options, float pixels, tiles *out)
 {
-    *out = (tiles){0};
+    *out = (tiles){.surfaces = calloc(model->surface_count + 1, sizeof *out->surfaces)};
+    if (!out->surfaces)
+        return LUMAT_NO_MEMORY;
+    out->count = model->surface_count;
+    /* A pixel's four samples resolve two texels each way. */
+    uint32_t most = (uint32_t)CLAMP(2 * pixels, 1.0F, (float)LUMAT_MAX_SIDE);
+    uint32_t depth = options->no_parallax ? 0 : FULL_DEPTH;
     lumat_status status = LUMAT_OK;
-    for (int face = 0; face < LUMAT_PREVIEW_FACES; face++)
+    for (size_t surface = 0; surface < out->count; surface++)
         for (int i = 0; i < LUMAT_PREVIEW_LAYERS && status == LUMAT_OK; i++) {
-            const lumat_preview_layer *layer = &subject->faces[face][i];
+            const lumat_preview_layer *layer = &model->surfaces[surface].layers[i];
             if (!layer->material)
                 continue;
-            tile *t = &out->faces[face][i];
+            tile *t = &out->surfaces[surface][i];
             *t = (tile){.tint = lumat_layer_tint(layer), .alpha = layer->alpha};
-            int twin = 0;
-            while (!same_images(&subject->faces[twin][i], layer))
+            size_t twin = 0;
+            while (!same_images(&model->surfaces[twin].layers[i], layer))
                 twin++;
-            /* A pixel's four samples resolve two texels each way. */
-            if (twin == face)
-                status = take_planes(layer, frame, (uint32_t)(2 * pixels), t);
-            else
-                memcpy(t->planes, out->faces[twin][i].planes, sizeof t->planes);
+            if (twin < surface) {
+                memcpy(t->planes, out->surfaces[twin][i].planes, sizeof t->planes);
+                continue;
+            }
+            status = take_planes(layer, options->frame, most, t);
+            uint32_t own = options->limit_depth ? lumat_layer_depth(layer) : FULL_DEPTH;
+            depth = MIN(depth, own);
         }
+    out->depth = (float)depth / 1000;
     return status;
 }
 
 void lumat_tiles_free(tiles *set)
 {
-    for (int face = 0; face < LUMAT_PREVIEW_FACES; face++)
+    for (size_t surface = 0; surface < set->count; surface++)
         for (int layer = 0; layer < LUMAT_PREVIEW_LAYERS; layer++)
             for (int i = 0; i < LUMAT_PLANE_COUNT; i++)
-                free(set->faces[face][layer].owned[i]);
+                free(set->surfaces[surface][layer].owned[i]);
+    free(set->surfaces);
 }
 
 /* A place on a tile, in 2^32 parts each way, so that overflow is what repeats the tile. */
@@ -183,11 +193,13 @@ static inline place moved(place from, place step, uint32_t count)
 }
 
 /* lumat_parallax() of the shader, with depth counted in sixteenths of a stride. */
-static place follow_into_heights(const lumat_image *heights, place start, vec3 to_eye,
+static place follow_into_heights(const lumat_image *heights, place start, const hit *at, vec3 ray,
                                  float full_depth)
 {
     enum { STRIDE = 16 };
-    vec3 travel = scaled(to_eye, -full_depth / MAX(to_eye.z, 0.2F));
+    vec3 inwards = into(&at->frame, ray);
+    float steepness = MAX(-inwards.z, 0.2F * sqrtf(dot(ray, ray)));
+    vec3 travel = scaled(times(inwards, (vec3){at->deep_u, at->deep_v, 0}), full_depth / steepness);
     vec3 texels = {travel.x * (float)heights->width, travel.y * (float)heights->height, 0};
     uint32_t strides = (uint32_t)(2 * sqrtf(dot(texels, texels))) + 1;
     uint32_t bottom = STRIDE * CLAMP(strides, 4, 64);
@@ -203,12 +215,12 @@ static place follow_into_heights(const lumat_image *heights, place start, vec3 t
     return moved(start, step, below);
 }
 
-bool lumat_tile_read(const tile *layer, const hit *at, vec3 to_eye, float depth,
+bool lumat_tile_read(const tile *layer, const hit *at, vec3 ray, float depth,
                      texel bytes[LUMAT_PLANE_COUNT])
 {
     place uv = place_of(at->u, at->v);
-    if (depth > 0 && fetch(&layer->planes[LUMAT_NORMAL], uv)->a < 255)
-        uv = follow_into_heights(&layer->planes[LUMAT_NORMAL], uv, into(&at->frame, to_eye), depth);
+    if (depth * at->deep_u > 0 && fetch(&layer->planes[LUMAT_NORMAL], uv)->a < 255)
+        uv = follow_into_heights(&layer->planes[LUMAT_NORMAL], uv, at, ray, depth);
     for (int i = 0; i < LUMAT_PLANE_COUNT; i++)
         bytes[i] = *fetch(&layer->planes[i], uv);
     texel colour = bytes[LUMAT_ALBEDO];

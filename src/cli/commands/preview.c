@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHAPE_NOT_GIVEN = -1 };
+enum { SHAPE_NOT_GIVEN = -1, SHAPE_WALL = LUMAT_PREVIEW_SPHERE + 1, WALL_TILES = 3 };
 
 static const char *output, *light, *turn, *background, *title;
 static int shape = SHAPE_NOT_GIVEN, environment;
@@ -32,7 +32,9 @@ static bool read_numbers(const char *text, float *values, int count)
 static int read_look(lumat_preview_options *o)
 {
     *o = (lumat_preview_options){.struct_size = sizeof *o,
-                                 .shape = (lumat_preview_shape)MAX(shape, 0),
+                                 .shape = shape == SHAPE_WALL ? LUMAT_PREVIEW_PLANE
+                                                              : (lumat_preview_shape)MAX(shape, 0),
+                                 .wall = shape == SHAPE_WALL ? WALL_TILES : 0,
                                  .environment = (lumat_preview_environment)environment,
                                  .size = (uint32_t)size,
                                  .columns = (uint32_t)columns,
@@ -140,7 +142,7 @@ static int run(int count, char **arguments)
 
 static const cli_option options[] = {
     {"output", "FILE", "a picture (.png) or an interactive page (.html)", 'o', .text = &output},
-    {"shape", "cube|plane|sphere",
+    {"shape", "cube|plane|sphere|wall",
      "what to show it on (default cube, and plane for items and plants)", .choice = &shape},
     {"light", "X,Y,Z", "towards the key light (x right, y up, z at the viewer), or off",
      .text = &light},
