@@ -11,6 +11,8 @@
 
 #if defined(_WIN32) && defined(LUMAT_BUILDING_DLL)
 #define LUMAT_API __declspec(dllexport)
+#elif defined(_WIN32) && defined(LUMAT_USING_DLL)
+#define LUMAT_API __declspec(dllimport)
 #elif defined(__GNUC__) && !defined(_WIN32)
 #define LUMAT_API __attribute__((visibility("default")))
 #else
@@ -82,7 +84,11 @@ typedef struct lumat_allocator {
 enum {
     /* Not standard: an opaque overlay that lacks a companion makes the one beneath neutral. */
     LUMAT_COVER_BARE_OVERLAYS = 1,
-    LUMAT_ALBEDO_ONLY = 2 /* Companions are neither wanted nor made. */
+    LUMAT_ALBEDO_ONLY = 2, /* Companions are neither wanted nor made. */
+    /* Not standard: such an overlay is drawn as if its companion were neutral, so that it covers in
+     * proportion to its alpha. */
+    LUMAT_COVER_BY_ALPHA = 4,
+    LUMAT_GREEN_UP_NORMALS = 8 /* As if every request had lumat_request_green_up(). */
 };
 
 #define LUMAT_NO_CACHE 1 /* As cache_bytes: nothing is kept between bakes. */
@@ -128,6 +134,23 @@ LUMAT_API void lumat_invalidate(lumat_context *context, const char *name);
  * counts as one opaque magenta texel. */
 LUMAT_API lumat_status lumat_bake(lumat_context *context, const char *text, size_t length,
                                   const lumat_reporter *report, lumat_material **out);
+
+/* Zero keeps the context's setting. Later versions only append fields. */
+typedef struct lumat_bake_options {
+    size_t struct_size;
+    /* Flags to add to the context's, and to take from them. What is loaded stays the context's
+     * choice, so LUMAT_GREEN_UP_NORMALS cannot change, and LUMAT_ALBEDO_ONLY can only be added. */
+    uint32_t with, without;
+    uint64_t max_work, max_memory;
+    uint32_t max_length, max_depth, max_parts;
+    uint32_t reserved; /* 0. */
+} lumat_bake_options;
+
+/* lumat_bake() with settings of its own, such as cover for a skin, sharing the context's cache.
+ * `options` may be NULL. */
+LUMAT_API lumat_status lumat_bake_with(lumat_context *context, const char *text, size_t length,
+                                       const lumat_bake_options *options,
+                                       const lumat_reporter *report, lumat_material **out);
 /* Borrowed until lumat_release(). `rgba` is NULL when the material lacks that plane.
  * A companion's size is a whole multiple of the albedo's, the same on both axes. */
 LUMAT_API lumat_image lumat_material_plane(const lumat_material *material, lumat_plane plane);
@@ -151,6 +174,11 @@ typedef struct lumat_step {
 LUMAT_API lumat_status lumat_explain(lumat_context *context, const char *text, size_t length,
                                      const lumat_reporter *report,
                                      void (*visit)(void *user, const lumat_step *step), void *user);
+LUMAT_API lumat_status lumat_explain_with(lumat_context *context, const char *text, size_t length,
+                                          const lumat_bake_options *options,
+                                          const lumat_reporter *report,
+                                          void (*visit)(void *user, const lumat_step *step),
+                                          void *user);
 
 /* Inside options.load and options.decode */
 
@@ -166,6 +194,9 @@ LUMAT_API lumat_status lumat_supply(lumat_request *request, lumat_plane plane, l
  * any thread, when they are no longer needed, even if this call fails. */
 LUMAT_API lumat_status lumat_lend(lumat_request *request, lumat_plane plane, lumat_image image,
                                   void (*release)(void *user), void *user);
+/* Says that this texture's normal map has green towards the image's top, as in OpenGL. Its green is
+ * inverted once, when the callback returns. Lent pixels are copied for that. */
+LUMAT_API void lumat_request_green_up(lumat_request *request);
 /* Attaches a diagnostic that every use of the name repeats, such as why a file is unreadable. */
 LUMAT_API lumat_status lumat_request_report(lumat_request *request, lumat_severity severity,
                                             const char *code, const char *message);

@@ -117,15 +117,34 @@ static lumat_status make_plan(plan *p, const char *text, size_t length)
     return p->status == LUMAT_OK && !result.width ? LUMAT_NO_IMAGE : p->status;
 }
 
+/* The options that a bake runs under, for which `room` may be used. NULL if they are bad. */
+static const lumat_options *settle_options(const lumat_context *context,
+                                           const lumat_bake_options *own, lumat_options *room)
+{
+    if (!context || !own)
+        return context ? &context->options : NULL;
+    *room = context->options;
+    return lumat_override_options(room, own) ? room : NULL;
+}
+
 lumat_status lumat_bake(lumat_context *context, const char *text, size_t length,
                         const lumat_reporter *report, lumat_material **out)
 {
+    return lumat_bake_with(context, text, length, NULL, report, out);
+}
+
+lumat_status lumat_bake_with(lumat_context *context, const char *text, size_t length,
+                             const lumat_bake_options *options, const lumat_reporter *report,
+                             lumat_material **out)
+{
     if (out)
         *out = NULL;
-    if (!context || !out || (!text && length))
+    lumat_options room;
+    const lumat_options *settled = settle_options(context, options, &room);
+    if (!settled || !out || (!text && length))
         return LUMAT_BAD_ARGUMENT;
     plan p;
-    lumat_plan_start(&p, context, report);
+    lumat_plan_start(&p, context, settled, report);
     lumat_status status = make_plan(&p, text, length);
     if (status == LUMAT_OK)
         status = run_plan(&p, out);
@@ -161,8 +180,10 @@ static lumat_step describe(const step *s)
         told.file = s->source->key;
     if (!told.scale[LUMAT_NORMAL] && !told.scale[LUMAT_SPECULAR])
         told.companions = s->colour_only ? "ignored in this argument" : "none";
-    else if (s->kind == STEP_FILL && s->drawing.cover)
+    else if (s->kind == STEP_FILL && s->drawing.cover == COVER_IF_OPAQUE)
         told.companions = "neutral under opaque paint";
+    else if (s->kind == STEP_FILL && s->drawing.cover == COVER_BY_ALPHA)
+        told.companions = "mixed with neutral by the paint's weight";
     return told;
 }
 
@@ -170,10 +191,19 @@ lumat_status lumat_explain(lumat_context *context, const char *text, size_t leng
                            const lumat_reporter *report,
                            void (*visit)(void *user, const lumat_step *step), void *user)
 {
-    if (!context || (!text && length))
+    return lumat_explain_with(context, text, length, NULL, report, visit, user);
+}
+
+lumat_status lumat_explain_with(lumat_context *context, const char *text, size_t length,
+                                const lumat_bake_options *options, const lumat_reporter *report,
+                                void (*visit)(void *user, const lumat_step *step), void *user)
+{
+    lumat_options room;
+    const lumat_options *settled = settle_options(context, options, &room);
+    if (!settled || (!text && length))
         return LUMAT_BAD_ARGUMENT;
     plan p;
-    lumat_plan_start(&p, context, report);
+    lumat_plan_start(&p, context, settled, report);
     p.explaining = true;
     lumat_status status = make_plan(&p, text, length);
     for (size_t i = 0; visit && i < p.step_count; i++)

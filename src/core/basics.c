@@ -2,24 +2,18 @@
 
 #include <string.h>
 
-static uint64_t stir(uint64_t value)
-{
-    value *= 0x9E3779B97F4A7C15U;
-    return value ^ (value >> 29);
-}
-
 uint64_t lumat_hash(const void *bytes, size_t size, uint64_t seed)
 {
     const uint8_t *at = bytes;
-    uint64_t hash = stir(seed + size);
+    uint64_t hash = stir_bits(seed + size);
     uint64_t word = 0;
     for (; size >= sizeof word; at += sizeof word, size -= sizeof word) {
         memcpy(&word, at, sizeof word);
-        hash = stir(hash ^ word);
+        hash = stir_bits(hash ^ word);
     }
     for (word = 0; size > 0; size--)
         word = word << 8 | *at++;
-    return stir(stir(hash ^ word));
+    return stir_bits(stir_bits(hash ^ word));
 }
 
 enum { LONGEST_WORD = 127 };

@@ -3,6 +3,7 @@
 #define LUMAT_CORE_BASICS_H
 
 #include <lumat/lumat.h>
+#include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -19,12 +20,24 @@
 
 #ifdef __GNUC__
 #define ALWAYS_INLINE inline __attribute__((always_inline))
+#elif defined(_MSC_VER)
+#define ALWAYS_INLINE __forceinline
 #else
 #define ALWAYS_INLINE inline
 #endif
 
 /* One pixel of any plane. */
 typedef lumat_colour texel;
+
+/* A texel's bytes as one number, in the processor's own order. */
+static inline uint32_t texel_word(texel value)
+{
+    uint32_t word;
+    memcpy(&word, &value, sizeof word);
+    return word;
+}
+
+#define ALPHA_WORD texel_word((texel){.a = 255})
 
 static inline uint64_t divide_up(uint64_t a, uint64_t b)
 {
@@ -40,6 +53,13 @@ static inline char ascii_lower(char c)
 static inline bool ascii_digit(char c)
 {
     return c >= '0' && c <= '9';
+}
+
+/* One step of a hash. */
+static inline uint64_t stir_bits(uint64_t value)
+{
+    value *= 0x9E3779B97F4A7C15U;
+    return value ^ (value >> 29);
 }
 
 uint64_t lumat_hash(const void *bytes, size_t size, uint64_t seed);

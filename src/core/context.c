@@ -5,6 +5,8 @@
 /* Lowering recurses, so the depth that a host may ask for is bounded by the stack. */
 enum { DEEPEST_NESTING = 1024 };
 
+enum { KNOWN_FLAGS = COVER_FLAGS | LUMAT_ALBEDO_ONLY | LUMAT_GREEN_UP_NORMALS };
+
 /* Keeps every side of a plane, and every sum of charges, far from overflow. */
 #define LARGEST_MEMORY_LIMIT ((uint64_t)1 << 44)
 
@@ -38,9 +40,30 @@ static bool read_options(lumat_options *options, const lumat_options *given)
     if (!options->max_parts)
         options->max_parts = LUMAT_DEFAULT_MAX_PARTS;
     options->max_memory = MIN(options->max_memory, LARGEST_MEMORY_LIMIT);
-    return options->max_depth <= DEEPEST_NESTING &&
-           !(options->flags & ~(uint32_t)(LUMAT_COVER_BARE_OVERLAYS | LUMAT_ALBEDO_ONLY)) &&
+    return options->max_depth <= DEEPEST_NESTING && !(options->flags & ~(uint32_t)KNOWN_FLAGS) &&
            !options->allocator.allocate == !options->allocator.deallocate;
+}
+
+bool lumat_override_options(lumat_options *options, const lumat_bake_options *given)
+{
+    lumat_bake_options o;
+    if (!lumat_copy_options(&o, sizeof o, given))
+        return false;
+    uint32_t before = options->flags;
+    options->flags = (before & ~o.without) | o.with;
+    if (o.max_work)
+        options->max_work = o.max_work;
+    if (o.max_memory)
+        options->max_memory = MIN(o.max_memory, LARGEST_MEMORY_LIMIT);
+    if (o.max_length)
+        options->max_length = o.max_length;
+    if (o.max_depth)
+        options->max_depth = o.max_depth;
+    if (o.max_parts)
+        options->max_parts = o.max_parts;
+    uint32_t fixed = LUMAT_GREEN_UP_NORMALS | (before & LUMAT_ALBEDO_ONLY);
+    return o.max_depth <= DEEPEST_NESTING && !o.reserved &&
+           !((o.with | o.without) & ~(uint32_t)KNOWN_FLAGS) && !((before ^ options->flags) & fixed);
 }
 
 lumat_status lumat_create(const lumat_options *options, lumat_context **out)

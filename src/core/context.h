@@ -15,6 +15,11 @@ struct lumat_context {
  * that the caller lacks. False if the caller set one that this release does not know. */
 bool lumat_copy_options(void *ours, size_t our_size, const void *theirs);
 
+/* Lays one bake's options over a copy of its context's. False if they are bad. */
+bool lumat_override_options(lumat_options *options, const lumat_bake_options *given);
+
+enum { COVER_FLAGS = LUMAT_COVER_BARE_OVERLAYS | LUMAT_COVER_BY_ALPHA };
+
 /* What a source step reads: a texture name, or a `[png:` part with its decoded bytes. */
 typedef struct source_name {
     const char *text;

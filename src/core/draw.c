@@ -46,12 +46,18 @@ static void blend_companion(const painter *p, int index, const stroke *s)
     const texel *paint = raise_row(p->wide_paint, s->paint, s->count, 1, k);
     companion_kernel *kernel =
         index == LUMAT_NORMAL ? p->kernels->draw_normal : p->kernels->draw_specular;
+    if (!top_k)
+        lumat_fill_texels(p->wide_top, s->count * k, lumat_neutral((lumat_plane)index));
     for (size_t j = 0; j < k; j++) {
-        size_t top_y = s->top_y * top_k + (top_k == k ? j : j * top_k / k);
-        const texel *top = plane_row(p->top->planes[index], top_y) + s->top_x * top_k;
+        const texel *top = p->wide_top;
+        if (top_k) {
+            size_t top_y = s->top_y * top_k + (top_k == k ? j : j * top_k / k);
+            top = plane_row(p->top->planes[index], top_y) + s->top_x * top_k;
+            top = raise_row(p->wide_top, top, s->count, top_k, k);
+        }
         kernel(plane_row(p->out.planes[index], s->y * k + j) + s->x * k,
-               plane_row(p->bottom->planes[index], s->y * k + j) + s->x * k,
-               raise_row(p->wide_top, top, s->count, top_k, k), ground, paint, s->count * k);
+               plane_row(p->bottom->planes[index], s->y * k + j) + s->x * k, top, ground, paint,
+               s->count * k);
     }
 }
 
@@ -59,7 +65,8 @@ static void blend_companion(const painter *p, int index, const stroke *s)
  * plane is copied only when a texel does change. */
 static bool bare_companion(const painter *p, int index, const stroke *s)
 {
-    if (!p->kernels->any_bared(s->ground, s->paint, s->count, p->how->cover))
+    bool covers = p->how->cover == COVER_IF_OPAQUE;
+    if (!p->kernels->any_bared(s->ground, s->paint, s->count, covers))
         return true;
     if (!lumat_plane_own(&p->bottom->planes[index]))
         return false;
@@ -68,7 +75,7 @@ static bool bare_companion(const painter *p, int index, const stroke *s)
     for (size_t j = 0; j < k; j++) {
         texel *row = plane_row(p->bottom->planes[index], s->y * k + j) + s->x * k;
         for (size_t i = 0; i < s->count; i++)
-            if (is_bared(s->ground[i], s->paint[i], p->how->cover))
+            if (is_bared(s->ground[i], s->paint[i], covers))
                 for (size_t column = i * k; column < (i + 1) * k; column++)
                     row[column] = neutral;
     }
@@ -86,7 +93,7 @@ static bool draw_stroke(const painter *p, stroke s)
         s.paint = p->paint;
     }
     for (int i = LUMAT_NORMAL; i < LUMAT_PLANE_COUNT; i++) {
-        if (p->top_scale[i])
+        if (p->out.planes[i])
             blend_companion(p, i, &s);
         else if (p->scale[i] && !bare_companion(p, i, &s))
             return false;
@@ -158,7 +165,7 @@ static bool make_scratch(painter *p, heap *heap)
     size_t width = MIN(p->how->width, p->bottom->planes[LUMAT_ALBEDO]->width);
     size_t k = MAX(p->scale[LUMAT_NORMAL], p->scale[LUMAT_SPECULAR]);
     bool plain = !p->top->planes[LUMAT_ALBEDO];
-    if (k <= 1 && !plain && !p->how->only_on_opaque)
+    if (k <= 1 && !plain && !p->how->only_on_opaque && p->how->cover != COVER_BY_ALPHA)
         return true;
     p->paint = lumat_heap_allocate(heap, (uint64_t)width * (1 + 3 * k) * sizeof(texel));
     if (!p->paint)
@@ -181,7 +188,7 @@ bool lumat_draw(const kernels *kernels, lumat_material *bottom, const lumat_mate
     for (int i = 0; i < LUMAT_PLANE_COUNT && done; i++) {
         p.top_scale[i] = material_scale(p.top, i);
         p.scale[i] = MAX(material_scale(bottom, i), p.top_scale[i]);
-        if (i == LUMAT_ALBEDO || p.top_scale[i])
+        if (i == LUMAT_ALBEDO || p.top_scale[i] || (p.scale[i] && how->cover == COVER_BY_ALPHA))
             done = prepare_plane(&p, i);
     }
     done = done && make_scratch(&p, heap) && draw_tiles(&p);

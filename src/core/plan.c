@@ -9,10 +9,12 @@ struct scratch {
     struct scratch *next;
 };
 
-void lumat_plan_start(plan *p, lumat_context *context, const lumat_reporter *reporter)
+void lumat_plan_start(plan *p, lumat_context *context, const lumat_options *options,
+                      const lumat_reporter *reporter)
 {
     memset(p, 0, offsetof(plan, inline_steps));
     p->context = context;
+    p->options = options;
     p->reporter = reporter && reporter->report ? reporter : NULL;
     p->steps = p->inline_steps;
     p->step_capacity = PLAN_INLINE_STEPS;
@@ -57,7 +59,7 @@ bool lumat_plan_within(plan *p, limit which, uint64_t amount)
         [LIMIT_WORK] = {"limit-work", "texels written", "work"},
         [LIMIT_MEMORY] = {"limit-memory", "bytes of memory", "memory"},
     };
-    const lumat_options *o = &p->context->options;
+    const lumat_options *o = p->options;
     const uint64_t limits[] = {o->max_length, o->max_depth, o->max_parts, o->max_work,
                                o->max_memory};
     if (amount > limits[which] && p->status == LUMAT_OK) {
@@ -177,7 +179,7 @@ static const cache_entry *pin_source(plan *p, const source_name *name)
             make_room(p, p->sources, p->source_count, &p->source_capacity, sizeof *p->sources);
         if (p->status != LUMAT_OK)
             return NULL;
-        uint64_t budget = p->context->options.max_memory - p->held_bytes;
+        uint64_t budget = p->options->max_memory - p->held_bytes;
         status = lumat_source_pin(p->context, name, budget, &entry);
         if (!entry) {
             p->status = status;
@@ -205,7 +207,8 @@ shape lumat_plan_source(plan *p, const source_name *name)
     if (!albedo)
         return NO_SHAPE;
     shape result = {albedo->width, albedo->height, {1}, .unchanged = UINT32_MAX};
-    for (int i = LUMAT_NORMAL; i < LUMAT_PLANE_COUNT && !p->colour_only; i++)
+    bool bare = p->colour_only || p->options->flags & LUMAT_ALBEDO_ONLY;
+    for (int i = LUMAT_NORMAL; i < LUMAT_PLANE_COUNT && !bare; i++)
         result.scale[i] = material_scale(&entry->material, i);
     return add_step(p, (step){STEP_SOURCE, .result = result, .source = entry},
                     (cost){.stack_change = 1});
@@ -273,7 +276,8 @@ shape lumat_plan_draw(plan *p, shape bottom, shape top, drawing how)
     }
     if (!how.tiles) {
         how.tiles = how.bands = 1;
-        how.cover = p->context->options.flags & LUMAT_COVER_BARE_OVERLAYS;
+        if (p->options->flags & COVER_FLAGS)
+            how.cover = p->options->flags & LUMAT_COVER_BY_ALPHA ? COVER_BY_ALPHA : COVER_IF_OPAQUE;
     }
     shape result = bottom;
     uint64_t raised = 0;
@@ -326,7 +330,7 @@ size_t lumat_plan_open_recall(plan *p)
 {
     /* Until it is closed, the step keeps the stamp of the enclosing expression. */
     add_step(p, (step){STEP_RECALL, .recall.key.stamp = p->stamp}, (cost){0});
-    p->stamp = p->colour_only ? 2 : 0;
+    p->stamp = (uint64_t)p->options->flags << 2 | (p->colour_only ? 2 : 0);
     return p->step_count - 1;
 }
 

@@ -61,6 +61,7 @@ typedef struct pinned_source {
 
 typedef struct plan {
     lumat_context *context;
+    const lumat_options *options; /* The context's, unless this bake has its own. */
     const lumat_reporter *reporter;
     lumat_status status; /* Once it is not LUMAT_OK, nothing more is added or reported. */
     bool explaining;
@@ -85,7 +86,8 @@ typedef struct plan {
 
 /* plan.c */
 
-void lumat_plan_start(plan *p, lumat_context *context, const lumat_reporter *reporter);
+void lumat_plan_start(plan *p, lumat_context *context, const lumat_options *options,
+                      const lumat_reporter *reporter);
 void lumat_plan_finish(plan *p);
 /* Memory that lasts as long as the plan; NULL if the plan has failed. */
 void *lumat_plan_scratch(plan *p, size_t size);

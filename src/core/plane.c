@@ -11,7 +11,7 @@ enum { SPARE_COUNT = 8, SMALLEST_SPARE = 128 << 10, LARGEST_SPARE = 4 << 20, CAC
 
 struct heap {
     lumat_allocator allocator;
-    atomic_size_t references;
+    counter references;
     mutex lock;
     bool closed;
     size_t spare_count;
@@ -40,14 +40,14 @@ heap *lumat_heap_create(const lumat_allocator *allocator)
         return NULL;
     memset(heap, 0, sizeof *heap);
     heap->allocator = chosen;
-    atomic_init(&heap->references, 1);
+    counter_start(&heap->references);
     mutex_init(&heap->lock);
     return heap;
 }
 
 static void heap_release(heap *heap)
 {
-    if (atomic_fetch_sub_explicit(&heap->references, 1, memory_order_acq_rel) != 1)
+    if (!counter_drop(&heap->references))
         return;
     for (size_t i = 0; i < heap->spare_count; i++)
         lumat_heap_free(heap, heap->spares[i]);
@@ -121,8 +121,8 @@ static plane *keep_spare(heap *heap, plane *spare)
 static plane *start_plane(plane *fresh, heap *heap, uint32_t width, uint32_t height)
 {
     *fresh = (plane){.width = width, .height = height, .heap = heap};
-    atomic_init(&fresh->references, 1);
-    atomic_fetch_add_explicit(&heap->references, 1, memory_order_relaxed);
+    counter_start(&fresh->references);
+    counter_add(&heap->references);
     return fresh;
 }
 
@@ -143,8 +143,7 @@ plane *lumat_plane_create(heap *heap, uint32_t width, uint32_t height)
 
 void lumat_fill_texels(texel *texels, size_t count, texel colour)
 {
-    uint32_t word;
-    memcpy(&word, &colour, sizeof word);
+    uint32_t word = texel_word(colour);
     if (word == 0) {
         memset(texels, 0, count * sizeof *texels);
         return;
@@ -182,26 +181,29 @@ plane *lumat_plane_borrow(heap *heap, lumat_image image, void (*release)(void *u
     return fresh;
 }
 
-static bool is_sole_owner(plane *plane)
+/* Whether the plane may be changed in place. If so, what was known of it is forgotten. */
+static bool claim(plane *plane)
 {
-    return !plane->lent && atomic_load_explicit(&plane->references, memory_order_acquire) == 1;
+    if (plane->lent || !counter_is_one(&plane->references))
+        return false;
+    plane->summary.identity = 0;
+    return true;
 }
 
 plane *lumat_plane_target(plane *source)
 {
-    return is_sole_owner(source) ? plane_retain(source)
-                                 : lumat_plane_create(source->heap, source->width, source->height);
+    return claim(source) ? plane_retain(source)
+                         : lumat_plane_create(source->heap, source->width, source->height);
 }
 
 bool lumat_plane_own(plane **slot)
 {
-    return is_sole_owner(*slot) ||
-           plane_replace(slot, lumat_plane_copy((*slot)->heap, plane_image(*slot)));
+    return claim(*slot) || plane_replace(slot, lumat_plane_copy((*slot)->heap, plane_image(*slot)));
 }
 
 void lumat_plane_release(plane *plane)
 {
-    if (!plane || atomic_fetch_sub_explicit(&plane->references, 1, memory_order_acq_rel) != 1)
+    if (!plane || !counter_drop(&plane->references))
         return;
     heap *heap = plane->heap;
     if (plane->release)
@@ -210,6 +212,20 @@ void lumat_plane_release(plane *plane)
         plane = keep_spare(heap, plane);
     lumat_heap_free(heap, plane);
     heap_release(heap);
+}
+
+summary lumat_plane_summary(plane *plane)
+{
+    mutex_lock(&plane->heap->lock);
+    summary known = plane->summary;
+    mutex_unlock(&plane->heap->lock);
+    if (known.identity)
+        return known;
+    known = lumat_summarise(plane_image(plane));
+    mutex_lock(&plane->heap->lock);
+    plane->summary = known;
+    mutex_unlock(&plane->heap->lock);
+    return known;
 }
 
 lumat_material lumat_material_share(const lumat_material *material)

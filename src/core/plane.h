@@ -2,21 +2,21 @@
 #ifndef LUMAT_CORE_PLANE_H
 #define LUMAT_CORE_PLANE_H
 
-#include "core/basics.h"
-
-#include <stdatomic.h>
+#include "core/counter.h"
+#include "core/summary.h"
 
 /* The host's allocator, counted apart from the context because materials may outlive that. */
 typedef struct heap heap;
 
 typedef struct plane {
-    atomic_uint references;
+    counter references;
     uint32_t width, height;
     bool lent; /* The texels are the host's, and never written. */
     texel *texels;
     heap *heap;
     void (*release)(void *user);
     void *user;
+    summary summary; /* Under the heap's lock. */
 } plane;
 
 /* Also the value that evaluation passes around. An absent plane is NULL. */
@@ -41,11 +41,12 @@ plane *lumat_plane_target(plane *source);
 /* Makes *slot safe to change in place, copying it if need be. */
 bool lumat_plane_own(plane **slot);
 void lumat_plane_release(plane *plane);
+summary lumat_plane_summary(plane *plane);
 
 static inline plane *plane_retain(plane *plane)
 {
     if (plane)
-        atomic_fetch_add_explicit(&plane->references, 1, memory_order_relaxed);
+        counter_add(&plane->references);
     return plane;
 }
 

@@ -30,6 +30,9 @@ typedef struct orientation {
     bool swap, flip_x, flip_y;
 } orientation;
 
+/* What paint with no companion does to the one beneath. */
+typedef enum cover { COVER_NOTHING, COVER_IF_OPAQUE, COVER_BY_ALPHA } cover;
+
 typedef struct drawing {
     int32_t x, y;           /* Where the top image's corner goes. */
     uint32_t width, height; /* Its size. */
@@ -38,7 +41,7 @@ typedef struct drawing {
     uint32_t tiles, bands, band_height;
     texel colour; /* What is drawn when there is no top material. */
     bool only_on_opaque;
-    bool cover;
+    cover cover;
 } drawing;
 
 recolouring lumat_multiplying(texel colour);

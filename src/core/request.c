@@ -10,6 +10,7 @@ struct lumat_request {
     const char *name;
     uint64_t budget;
     lumat_status failure; /* Remembered, since a host may ignore what lumat_supply() returns. */
+    bool green_up;
 };
 
 const char *lumat_request_name(const lumat_request *request)
@@ -83,6 +84,12 @@ lumat_status lumat_lend(lumat_request *request, lumat_plane plane, lumat_image i
     return status;
 }
 
+void lumat_request_green_up(lumat_request *request)
+{
+    if (request)
+        request->green_up = true;
+}
+
 lumat_status lumat_request_report(lumat_request *request, lumat_severity severity, const char *code,
                                   const char *message)
 {
@@ -127,6 +134,14 @@ static lumat_status fit_companion(lumat_request *request, plane **slot)
     return plane_replace(slot, fitted) ? LUMAT_OK : LUMAT_NO_MEMORY;
 }
 
+static lumat_status invert_green(const kernels *kernels, plane **normal)
+{
+    if (!lumat_plane_own(normal))
+        return LUMAT_NO_MEMORY;
+    kernels->turn_normals((*normal)->texels, plane_area(*normal), false, (texel){.g = 255});
+    return LUMAT_OK;
+}
+
 static lumat_status ask_host(lumat_request *request, const source_name *name)
 {
     const lumat_options *options = &request->context->options;
@@ -144,6 +159,8 @@ static lumat_status ask_host(lumat_request *request, const source_name *name)
     lumat_material *material = &request->entry->material;
     if (!material->planes[LUMAT_ALBEDO])
         lumat_material_clear(material);
+    if (status == LUMAT_OK && request->green_up && material->planes[LUMAT_NORMAL])
+        status = invert_green(request->context->kernels, &material->planes[LUMAT_NORMAL]);
     for (int i = LUMAT_NORMAL; i < LUMAT_PLANE_COUNT && status == LUMAT_OK; i++)
         if (material->planes[i])
             status = fit_companion(request, &material->planes[i]);
@@ -159,7 +176,8 @@ lumat_status lumat_source_pin(lumat_context *context, const source_name *name, u
         return LUMAT_NO_MEMORY;
     if (!must_load)
         return LUMAT_OK;
-    lumat_request request = {context, *out, name->bytes ? "[png" : (*out)->key, budget, LUMAT_OK};
+    lumat_request request = {context, *out,     name->bytes ? "[png" : (*out)->key,
+                             budget,  LUMAT_OK, context->options.flags & LUMAT_GREEN_UP_NORMALS};
     lumat_status status = ask_host(&request, name);
     lumat_cache_finish(context->cache, *out, status == LUMAT_OK);
     return status;

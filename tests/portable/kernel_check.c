@@ -74,6 +74,29 @@ static bool draws_every_alpha_pair_alike(const kernels *k)
     return memcmp(rows[2], rows[3], sizeof rows[2]) == 0;
 }
 
+/* Each short path needs a whole vector of its kind: equal texels, one alpha, or gentle slopes. */
+static bool halves_alike(const kernels *k, lumat_plane plane, generator g)
+{
+    enum { STRIDE = 150 };
+    texel in[2 * STRIDE];
+    texel out[2][STRIDE] = {{{0}}};
+    random_texels(&g, in, COUNT_OF(in));
+    uint32_t kind = random_below(&g, 8);
+    for (size_t i = 0; i < COUNT_OF(in); i++) {
+        if (kind & 1)
+            in[i] =
+                (texel){(uint8_t)(64 + in[i].r / 2), (uint8_t)(64 + in[i].g / 2), in[i].b / 4, 255};
+        if (kind & 2 && random_below(&g, 99))
+            in[i] = in[i % STRIDE / 2 * 2];
+        if (kind == 4 && i >= STRIDE)
+            in[i] = (texel){(uint8_t)~in[i - STRIDE].r, (uint8_t)~in[i - STRIDE].g, 0, 0};
+    }
+    size_t count = random_below(&g, STRIDE / 2 + 1);
+    k->halve[plane](out[0], in, STRIDE, count);
+    lumat_scalar_kernels.halve[plane](out[1], in, STRIDE, count);
+    return memcmp(out[0], out[1], sizeof out[0]) == 0;
+}
+
 int main(void)
 {
     int faults = 0;
@@ -91,6 +114,9 @@ int main(void)
                 printf("%s: kernel %d differs with seed %d\n", k->name, round % KERNEL_COUNT,
                        round);
         }
+        for (uint64_t seed = 0; seed < 6 * (uint64_t)ROUNDS; seed++)
+            if (!halves_alike(k, (lumat_plane)(seed % 3), (generator){seed}) && faults++ < 10)
+                printf("%s: halving differs with seed %d\n", k->name, (int)seed);
         printf("%s: %d differences\n", k->name, faults - before);
     }
     return faults != 0;

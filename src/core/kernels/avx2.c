@@ -5,6 +5,7 @@
 #include <immintrin.h>
 
 typedef __m256i vec;
+typedef __m256 fvec;
 enum { LANES = 8 };
 
 // clang-format off
@@ -26,6 +27,21 @@ static inline vec v_reverse(vec v) { return _mm256_permutevar8x32_epi32(v, _mm25
 static inline void v_finish(void) { _mm256_zeroupper(); }
 static inline vec low_half(vec v) { return _mm256_unpacklo_epi8(v, _mm256_setzero_si256()); }
 static inline vec high_half(vec v) { return _mm256_unpackhi_epi8(v, _mm256_setzero_si256()); }
+static inline vec v_equal8(vec a, vec b) { return _mm256_cmpeq_epi8(a, b); }
+static inline vec v_add32(vec a, vec b) { return _mm256_add_epi32(a, b); }
+static inline vec in_order(fvec halves) { return _mm256_permute4x64_epi64(_mm256_castps_si256(halves), 0xD8); }
+static inline vec v_evens(vec a, vec b) { return in_order(_mm256_shuffle_ps(_mm256_castsi256_ps(a), _mm256_castsi256_ps(b), 0x88)); }
+static inline vec v_odds(vec a, vec b) { return in_order(_mm256_shuffle_ps(_mm256_castsi256_ps(a), _mm256_castsi256_ps(b), 0xDD)); }
+static inline fvec f_splat(float value) { return _mm256_set1_ps(value); }
+static inline fvec f_add(fvec a, fvec b) { return _mm256_add_ps(a, b); }
+static inline fvec f_subtract(fvec a, fvec b) { return _mm256_sub_ps(a, b); }
+static inline fvec f_times(fvec a, fvec b) { return _mm256_mul_ps(a, b); }
+static inline fvec f_divide(fvec a, fvec b) { return _mm256_div_ps(a, b); }
+static inline fvec f_max(fvec a, fvec b) { return _mm256_max_ps(a, b); }
+static inline fvec f_root(fvec v) { return _mm256_sqrt_ps(v); }
+static inline vec f_above(fvec a, fvec b) { return _mm256_castps_si256(_mm256_cmp_ps(a, b, _CMP_GT_OQ)); }
+static inline fvec f_from_whole(vec v) { return _mm256_cvtepi32_ps(v); }
+static inline vec f_to_whole(fvec v) { return _mm256_cvttps_epi32(v); }
 // clang-format on
 
 static inline vec v_spread_alpha(vec v)

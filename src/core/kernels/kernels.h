@@ -50,6 +50,9 @@ typedef struct kernels {
                       size_t width, size_t height);
     /* Swaps red with green if asked, then inverts the bits set in `flip`. */
     void (*turn_normals)(texel *texels, size_t count, bool swap, texel flip);
+
+    /* For each plane: out[i] is the average of the block of two by two at in[2 * i]. */
+    void (*halve[LUMAT_PLANE_COUNT])(texel *out, const texel *in, size_t stride, size_t count);
 } kernels;
 
 /* Whether paint with no companion makes the companion beneath it neutral. */

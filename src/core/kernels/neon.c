@@ -5,6 +5,7 @@
 #include <arm_neon.h>
 
 typedef uint8x16_t vec;
+typedef float32x4_t fvec;
 enum { LANES = 4 };
 
 // clang-format off
@@ -24,6 +25,20 @@ static inline vec v_equal32(vec a, vec b) { return as_bytes(vceqq_u32(as_words(a
 static inline vec v_at_most8(vec a, vec b) { return vcleq_u8(a, b); }
 static inline bool v_all(vec mask) { return vminvq_u32(as_words(mask)) == UINT32_MAX; }
 static inline void v_finish(void) {}
+static inline vec v_equal8(vec a, vec b) { return vceqq_u8(a, b); }
+static inline vec v_add32(vec a, vec b) { return as_bytes(vaddq_u32(as_words(a), as_words(b))); }
+static inline vec v_evens(vec a, vec b) { return as_bytes(vuzp1q_u32(as_words(a), as_words(b))); }
+static inline vec v_odds(vec a, vec b) { return as_bytes(vuzp2q_u32(as_words(a), as_words(b))); }
+static inline fvec f_splat(float value) { return vdupq_n_f32(value); }
+static inline fvec f_add(fvec a, fvec b) { return vaddq_f32(a, b); }
+static inline fvec f_subtract(fvec a, fvec b) { return vsubq_f32(a, b); }
+static inline fvec f_times(fvec a, fvec b) { return vmulq_f32(a, b); }
+static inline fvec f_divide(fvec a, fvec b) { return vdivq_f32(a, b); }
+static inline fvec f_max(fvec a, fvec b) { return vmaxq_f32(a, b); }
+static inline fvec f_root(fvec v) { return vsqrtq_f32(v); }
+static inline vec f_above(fvec a, fvec b) { return as_bytes(vcgtq_f32(a, b)); }
+static inline fvec f_from_whole(vec v) { return vcvtq_f32_s32(vreinterpretq_s32_u8(v)); }
+static inline vec f_to_whole(fvec v) { return vreinterpretq_u8_s32(vcvtq_s32_f32(v)); }
 // clang-format on
 
 static inline vec v_reverse(vec v)

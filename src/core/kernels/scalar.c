@@ -1,6 +1,7 @@
 /* The reference kernels: each rule as the specification words it. */
 #include "core/kernels/kernels.h"
 
+#include "core/average.h"
 #include "core/kernels/float_kernels.h"
 
 #include <lumat/labpbr.h>
@@ -125,6 +126,24 @@ static void turn_normals(texel *texels, size_t count, bool swap, texel flip)
     }
 }
 
+static void halve_albedo(texel *out, const texel *in, size_t stride, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        out[i] = average_albedo((block){in + 2 * i, stride, 2, 2});
+}
+
+static void halve_normal(texel *out, const texel *in, size_t stride, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        out[i] = average_normal((block){in + 2 * i, stride, 2, 2});
+}
+
+static void halve_specular(texel *out, const texel *in, size_t stride, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        out[i] = average_specular((block){in + 2 * i, stride, 2, 2});
+}
+
 const kernels lumat_scalar_kernels = {
     .name = "scalar",
     .draw = draw,
@@ -139,4 +158,5 @@ const kernels lumat_scalar_kernels = {
     .reverse = reverse,
     .transpose = transpose,
     .turn_normals = turn_normals,
+    .halve = {halve_albedo, halve_normal, halve_specular},
 };

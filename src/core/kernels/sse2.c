@@ -5,6 +5,7 @@
 #include <emmintrin.h>
 
 typedef __m128i vec;
+typedef __m128 fvec;
 enum { LANES = 4 };
 
 // clang-format off
@@ -26,6 +27,22 @@ static inline vec v_reverse(vec v) { return _mm_shuffle_epi32(v, 0x1B); }
 static inline void v_finish(void) {}
 static inline vec low_half(vec v) { return _mm_unpacklo_epi8(v, _mm_setzero_si128()); }
 static inline vec high_half(vec v) { return _mm_unpackhi_epi8(v, _mm_setzero_si128()); }
+static inline vec v_equal8(vec a, vec b) { return _mm_cmpeq_epi8(a, b); }
+static inline vec v_add32(vec a, vec b) { return _mm_add_epi32(a, b); }
+/* Every other texel of a, then of b. */
+static inline vec v_evens(vec a, vec b) { return _mm_castps_si128(_mm_shuffle_ps(_mm_castsi128_ps(a), _mm_castsi128_ps(b), 0x88)); }
+static inline vec v_odds(vec a, vec b) { return _mm_castps_si128(_mm_shuffle_ps(_mm_castsi128_ps(a), _mm_castsi128_ps(b), 0xDD)); }
+/* A float for each texel. Whole numbers are signed, and f_to_whole() truncates. */
+static inline fvec f_splat(float value) { return _mm_set1_ps(value); }
+static inline fvec f_add(fvec a, fvec b) { return _mm_add_ps(a, b); }
+static inline fvec f_subtract(fvec a, fvec b) { return _mm_sub_ps(a, b); }
+static inline fvec f_times(fvec a, fvec b) { return _mm_mul_ps(a, b); }
+static inline fvec f_divide(fvec a, fvec b) { return _mm_div_ps(a, b); }
+static inline fvec f_max(fvec a, fvec b) { return _mm_max_ps(a, b); }
+static inline fvec f_root(fvec v) { return _mm_sqrt_ps(v); }
+static inline vec f_above(fvec a, fvec b) { return _mm_castps_si128(_mm_cmpgt_ps(a, b)); }
+static inline fvec f_from_whole(vec v) { return _mm_cvtepi32_ps(v); }
+static inline vec f_to_whole(fvec v) { return _mm_cvttps_epi32(v); }
 // clang-format on
 
 /* Each texel's alpha in all four of its bytes. */

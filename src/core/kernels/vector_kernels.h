@@ -1,5 +1,5 @@
-/* The vector kernels, written once. A level defines `vec`, LANES (texels in a vec), the v_
- * operations, KERNEL_TABLE and KERNEL_NAME, then includes this file. In a vec, a texel is a
+/* The vector kernels, written once. A level defines `vec`, `fvec`, LANES (texels in a vec), the v_
+ * and f_ operations, KERNEL_TABLE and KERNEL_NAME, then includes this file. In a vec, a texel is a
  * 32-bit lane with alpha on top. What is left of a row goes to the scalar kernel. */
 #include "core/kernels/float_kernels.h"
 
@@ -15,9 +15,7 @@
 
 static inline vec v_texel(texel colour)
 {
-    uint32_t word;
-    memcpy(&word, &colour, sizeof word);
-    return v_splat(word);
+    return v_splat(texel_word(colour));
 }
 
 static inline vec v_is_clear(vec texels)
@@ -288,6 +286,8 @@ static void turn_normals(texel *texels, size_t count, bool swap, texel flip)
     SCALAR.turn_normals(texels + i, count - i, swap, flip);
 }
 
+#include "core/kernels/mip_kernels.h"
+
 const kernels KERNEL_TABLE = {
     .name = KERNEL_NAME,
     .draw = draw,
@@ -302,4 +302,5 @@ const kernels KERNEL_TABLE = {
     .reverse = reverse,
     .transpose = transpose,
     .turn_normals = turn_normals,
+    .halve = {halve_albedo, halve_normal, halve_specular},
 };
