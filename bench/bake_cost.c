@@ -1,27 +1,45 @@
-/* Bakes a list in a fresh context, with its sources already decoded.
- *   bake_cost FOLDER LIST albedo|all PASSES
- * Prints the output pixels of a pass, then least times in nanoseconds: of the pass, of plainly
- * copying one pixel, and of copying one of the sources' pixels.
- * With PASSES = 0 it bakes once, untimed, for callgrind. */
+/* Times a client's work on a list of expressions whose sources are already decoded, in each of
+ * several builds of the shared library, which take turns.
+ *   bake_cost PASSES WORK[=LIBRARY]... -- LIST PACK...
+ * Prints the least processor time of each WORK, in seconds. With PASSES = 0 it runs each once,
+ * for callgrind. `works`, below, lists them. */
 #include "base/support.h"
 
+#include <dlfcn.h>
+#include <lumat/labpbr.h>
+#include <lumat/layers.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <time.h>
+
+enum { ARRAY_SIDE = 128, LARGEST_CHAIN = 16 << 20, MOST_TURNS = 16 };
+
+#define FUNCTIONS(X)                                                                               \
+    X(create)                                                                                      \
+    X(destroy) X(bake) X(release) X(material_plane) X(request_name) X(lend) X(frame) X(resample)   \
+        X(mip) X(layer) X(layer_identities)
+
+/* One build's functions. Those that it is too old for are NULL. */
+typedef struct library {
+#define MEMBER(name) __typeof__(lumat_##name) *(name);
+    FUNCTIONS(MEMBER)
+} library;
 
 typedef struct decoded {
     char *name;
     lumat_material *material;
+    lumat_image planes[LUMAT_PLANE_COUNT];
 } decoded;
 
-typedef struct workload {
+static struct {
     lumat_context *decoder;
     decoded *files;
     size_t count, capacity;
     index_map by_name;
     char *list;
 } workload;
+
+static uint8_t chains[LUMAT_PLANE_COUNT][LARGEST_CHAIN];
 
 static void require(bool condition, const char *what)
 {
@@ -31,124 +49,228 @@ static void require(bool condition, const char *what)
     }
 }
 
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
-}
-
 static void decode_once(void *user, const lumat_step *step)
 {
-    workload *w = user;
-    if (!step->file || lumat_map_get(&w->by_name, step->file, strlen(step->file)) != NOT_IN_MAP)
+    (void)user;
+    if (!step->file ||
+        lumat_map_get(&workload.by_name, step->file, strlen(step->file)) != NOT_IN_MAP)
         return;
-    require(GROW(w->files, w->count, w->capacity), "out of memory");
-    decoded *file = &w->files[w->count];
+    require(GROW(workload.files, workload.count, workload.capacity), "out of memory");
+    decoded *file = &workload.files[workload.count];
     file->name = strdup(step->file);
-    require(file->name && lumat_map_set(&w->by_name, file->name, strlen(file->name), w->count++),
+    require(file->name &&
+                lumat_map_set(&workload.by_name, file->name, strlen(file->name), workload.count++),
             "out of memory");
-    lumat_bake(w->decoder, file->name, strlen(file->name), NULL, &file->material);
+    lumat_bake(workload.decoder, file->name, strlen(file->name), NULL, &file->material);
+    for (int i = 0; i < LUMAT_PLANE_COUNT; i++)
+        file->planes[i] = lumat_material_plane(file->material, (lumat_plane)i);
 }
 
-static lumat_status lend_decoded(void *user, lumat_request *request)
+static void decode_sources(char **paths)
 {
-    const workload *w = user;
-    const char *name = lumat_request_name(request);
-    size_t index = lumat_map_get(&w->by_name, name, strlen(name));
-    for (int i = 0; i < LUMAT_PLANE_COUNT && index != NOT_IN_MAP; i++) {
-        lumat_image image = lumat_material_plane(w->files[index].material, (lumat_plane)i);
-        if (image.rgba)
-            lumat_lend(request, (lumat_plane)i, image, NULL, NULL);
-    }
-    return LUMAT_OK;
-}
-
-/* Not inlined, so that callgrind can tell these bakes from those that decoded the sources. */
-__attribute__((noinline)) uint64_t measured_pass(workload *w, uint32_t flags)
-{
-    const lumat_options options = {sizeof options, lend_decoded, w, .flags = flags};
-    lumat_context *context = NULL;
-    require(lumat_create(&options, &context) == LUMAT_OK, "no context");
-    uint64_t pixels = 0;
-    for (const char *line = w->list, *end; (end = strchr(line, '\n')); line = end + 1) {
-        lumat_material *material = NULL;
-        require(lumat_bake(context, line, (size_t)(end - line), NULL, &material) == LUMAT_OK, line);
-        lumat_image albedo = lumat_material_plane(material, LUMAT_ALBEDO);
-        pixels += (uint64_t)albedo.width * albedo.height;
-        lumat_release(material);
-    }
-    lumat_destroy(context);
-    return pixels;
-}
-
-enum { PIXELS = 1024 * 1024, COPIES = 20 };
-static texel images[2][PIXELS];
-static void *(*volatile copy)(void *, const void *, size_t) = memcpy;
-
-/* The yardstick is the one that Luanti's figure uses: one 1024x1024 image, copied to another. */
-static double copy_time(void)
-{
-    memset(images, 1, sizeof images);
-    double start = now();
-    for (int i = 0; i < COPIES; i++)
-        copy(images[1], images[0], sizeof images[0]);
-    return (now() - start) / (COPIES * PIXELS);
-}
-
-/* The yardstick may fit the processor's cache where the sources do not; this shows by how much. */
-static double source_copy_time(const workload *w)
-{
-    size_t pixels = 0;
-    double start = now();
-    for (size_t i = 0; i < w->count * LUMAT_PLANE_COUNT; i++) {
-        lumat_image image = lumat_material_plane(w->files[i / LUMAT_PLANE_COUNT].material,
-                                                 (lumat_plane)(i % LUMAT_PLANE_COUNT));
-        size_t area = MIN((size_t)image.width * image.height, PIXELS);
-        if (image.rgba)
-            copy(images[1], image.rgba, area * sizeof(texel));
-        pixels += area;
-    }
-    return (now() - start) / (double)pixels;
-}
-
-int main(int count, char **arguments)
-{
-    require(count == 5, "usage: bake_cost FOLDER LIST albedo|all PASSES");
-    static workload w;
     static lumat_sources *sources;
     lumat_options options = {.struct_size = sizeof options};
     lumat_error error = {"out of memory"};
     lumat_bytes list = {0};
     require(lumat_sources_create(NULL, &sources) == LUMAT_OK &&
-                lumat_sources_add(sources, LUMAT_PACK, arguments[1], &error) == LUMAT_OK &&
-                lumat_read_file(arguments[2], 0, &list, &error) == LUMAT_OK,
+                lumat_read_file(*paths, 0, &list, &error) == LUMAT_OK,
             error.message);
+    while (*++paths)
+        require(lumat_sources_add(sources, LUMAT_PACK, *paths, &error) == LUMAT_OK, error.message);
     lumat_sources_attach(sources, &options);
-    require(lumat_create(&options, &w.decoder) == LUMAT_OK, "no context");
-    w.list = (char *)list.data;
-    for (const char *line = w.list, *end; (end = strchr(line, '\n')); line = end + 1)
-        lumat_explain(w.decoder, line, (size_t)(end - line), NULL, decode_once, &w);
+    require(lumat_create(&options, &workload.decoder) == LUMAT_OK, "no context");
+    workload.list = (char *)list.data;
+    for (const char *line = workload.list, *end; (end = strchr(line, '\n')); line = end + 1)
+        lumat_explain(workload.decoder, line, (size_t)(end - line), NULL, decode_once, NULL);
+}
 
-    uint32_t flags = strcmp(arguments[3], "albedo") == 0 ? LUMAT_ALBEDO_ONLY : 0;
-    uint64_t pixels = measured_pass(&w, flags);
-    double least = 1e18;
-    double least_copy = 1e18;
-    long passes = strtol(arguments[4], NULL, 10);
-    for (long i = 0; i < passes; i++) {
-        double start = now();
-        measured_pass(&w, flags);
-        double taken = now() - start;
-        double copied = copy_time();
-        least = MIN(least, taken);
-        least_copy = MIN(least_copy, copied);
+static lumat_status lend_decoded(void *user, lumat_request *request)
+{
+    const library *l = user;
+    const char *name = l->request_name(request);
+    size_t index = lumat_map_get(&workload.by_name, name, strlen(name));
+    for (int i = 0; i < LUMAT_PLANE_COUNT && index != NOT_IN_MAP; i++)
+        if (workload.files[index].planes[i].rgba)
+            l->lend(request, (lumat_plane)i, workload.files[index].planes[i], NULL, NULL);
+    return LUMAT_OK;
+}
+
+/* Mip-maps */
+
+typedef lumat_image halving(lumat_plane plane, lumat_image image, uint8_t *out);
+
+/* The mean of the bytes, whatever they stand for, as a graphics driver makes it. */
+static lumat_image box_filter(lumat_plane plane, lumat_image image, uint8_t *restrict out)
+{
+    (void)plane;
+    lumat_image level = {out, image.width / 2, image.height / 2};
+    for (size_t y = 0; y < level.height; y++) {
+        const uint8_t *upper = image.rgba + 8 * y * image.width;
+        const uint8_t *lower = upper + 4 * (size_t)image.width;
+        for (size_t x = 0; x < level.width; x++)
+            for (size_t i = 8 * x; i < 8 * x + 4; i++)
+                *out++ = (uint8_t)((upper[i] + upper[i + 4] + lower[i] + lower[i + 4] + 2) / 4);
     }
-    /* Afterwards, since it sweeps the processor's cache. */
-    double least_source = 1e18;
-    for (long i = 0; i < passes; i++) {
-        double copied = source_copy_time(&w);
-        least_source = MIN(least_source, copied);
+    return level;
+}
+
+static void make_chain(halving *halve, int plane, lumat_image level, uint8_t *out)
+{
+    while (level.width > 1 && level.height > 1) {
+        level = halve((lumat_plane)plane, level, out);
+        out += sizeof(texel) * level.width * level.height;
     }
-    printf("%llu %f %f %f\n", (unsigned long long)pixels, least, least_copy, least_source);
+}
+
+static void chain_sources(library *l, uint32_t plainly)
+{
+    for (size_t file = 0; file < workload.count; file++)
+        for (int i = 0; i < LUMAT_PLANE_COUNT; i++)
+            make_chain(plainly ? box_filter : l->mip, i, workload.files[file].planes[i], chains[i]);
+}
+
+/* Baking, and arrays */
+
+typedef struct client {
+    library *library;
+    lumat_context *context;
+    uint32_t flags;
+    index_map uploaded;
+    uint64_t *identities;
+    size_t count;
+} client;
+
+static lumat_frames frames_of(const library *l, const lumat_material *material)
+{
+    lumat_image albedo = l->material_plane(material, LUMAT_ALBEDO);
+    return lumat_square_frames(albedo.width, albedo.height);
+}
+
+/* What a host had to do before there were layers. It only fills a plane that is absent. */
+static void layer_by_hand(client *c, const lumat_material *whole)
+{
+    const library *l = c->library;
+    const size_t bytes = sizeof(texel) * ARRAY_SIDE * ARRAY_SIDE;
+    lumat_frames frames = frames_of(l, whole);
+    lumat_material *frame = NULL;
+    if (frames.rows > 1)
+        require(l->frame(c->context, whole, frames, 0, &frame) == LUMAT_OK, "no frame");
+    for (int i = 0; i < LUMAT_PLANE_COUNT; i++) {
+        lumat_image image = l->material_plane(frame ? frame : whole, (lumat_plane)i);
+        uint32_t neutral = texel_word(lumat_neutral((lumat_plane)i));
+        if (l->resample((lumat_plane)i, image, chains[i], ARRAY_SIDE, ARRAY_SIDE) == LUMAT_OK)
+            make_chain(l->mip, i, (lumat_image){chains[i], ARRAY_SIDE, ARRAY_SIDE},
+                       chains[i] + bytes);
+        else
+            for (size_t at = 0; at < bytes / 3 * 4; at += sizeof neutral)
+                memcpy(chains[i] + at, &neutral, sizeof neutral);
+    }
+    l->release(frame);
+}
+
+static void layer_once(client *c, const lumat_material *material)
+{
+    const library *l = c->library;
+    const lumat_layer_options options = {sizeof options, ARRAY_SIDE, ARRAY_SIDE, .flags = c->flags,
+                                         .frames = frames_of(l, material)};
+    uint64_t *identities = c->identities + LUMAT_PLANE_COUNT * c->count++;
+    uint8_t *wanted[LUMAT_PLANE_COUNT] = {NULL};
+    require(l->layer_identities(material, &options, identities) == LUMAT_OK, "no identity");
+    for (int i = 0; i < LUMAT_PLANE_COUNT; i++) {
+        const char *key = (const char *)&identities[i];
+        if (lumat_map_get(&c->uploaded, key, sizeof *identities) != NOT_IN_MAP)
+            continue;
+        require(lumat_map_set(&c->uploaded, key, sizeof *identities, 0), "out of memory");
+        wanted[i] = chains[i];
+    }
+    require(l->layer(c->context, material, &options, wanted) == LUMAT_OK, "no layer");
+}
+
+static void bake_list(client *c, uint32_t flags, void (*use)(client *, const lumat_material *))
+{
+    library *l = c->library;
+    const lumat_options options = {sizeof options, lend_decoded, l, .flags = flags};
+    require(l->create(&options, &c->context) == LUMAT_OK, "no context");
+    for (const char *line = workload.list, *end; (end = strchr(line, '\n')); line = end + 1) {
+        lumat_material *material = NULL;
+        require(l->bake(c->context, line, (size_t)(end - line), NULL, &material) == LUMAT_OK, line);
+        if (use)
+            use(c, material);
+        l->release(material);
+    }
+    l->destroy(c->context);
+}
+
+static void bake_only(library *l, uint32_t flags)
+{
+    bake_list(&(client){.library = l}, flags, NULL);
+}
+
+static void build_arrays(library *l, uint32_t flags)
+{
+    client c = {l, .flags = flags};
+    c.identities = calloc(strlen(workload.list), LUMAT_PLANE_COUNT * sizeof *c.identities);
+    require(c.identities, "out of memory");
+    bake_list(&c, 0, l->layer ? layer_once : layer_by_hand);
+    lumat_map_free(&c.uploaded);
+    free(c.identities);
+}
+
+static const struct work {
+    const char *name;
+    void (*run)(library *l, uint32_t setting);
+    uint32_t setting;
+} works[] = {
+    {"albedo", bake_only, LUMAT_ALBEDO_ONLY},
+    {"planes", bake_only, 0},
+    {"mips", chain_sources, false},
+    {"box", chain_sources, true},
+    {"arrays", build_arrays, 0},
+    {"arrays-keeping-look", build_arrays, LUMAT_KEEP_LOOK},
+};
+
+typedef struct turn {
+    const struct work *work;
+    library library;
+    double least;
+} turn;
+
+static turn read_turn(char *text)
+{
+    turn t = {.least = 1e18};
+    const char *name = strsep(&text, "=");
+    for (size_t i = 0; i < COUNT_OF(works); i++)
+        if (strcmp(name, works[i].name) == 0)
+            t.work = &works[i];
+    require(t.work, "no such work");
+    void *handle = dlopen(text, RTLD_NOW | RTLD_LOCAL);
+    require(handle, "the library does not open");
+#define LOOK_UP(name) *(void **)&t.library.name = dlsym(handle, "lumat_" #name);
+    FUNCTIONS(LOOK_UP)
+    return t;
+}
+
+/* Not inlined, so that callgrind can tell its bakes from those that decoded the sources. */
+__attribute__((noinline)) void measured_pass(turn *t)
+{
+    clock_t start = clock();
+    t->work->run(&t->library, t->work->setting);
+    double seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
+    t->least = MIN(t->least, seconds);
+}
+
+int main(int count, char **arguments)
+{
+    turn turns[MOST_TURNS];
+    int end = 2;
+    for (; end < count && end - 2 < MOST_TURNS && strcmp(arguments[end], "--") != 0; end++)
+        turns[end - 2] = read_turn(arguments[end]);
+    require(end + 2 < count, "usage: bake_cost PASSES WORK[=LIBRARY]... -- LIST PACK...");
+    decode_sources(arguments + end + 1);
+    for (long pass = strtol(arguments[1], NULL, 10); pass >= 0; pass--)
+        for (int i = 0; i < end - 2; i++)
+            measured_pass(&turns[i]);
+    for (int i = 0; i < end - 2; i++)
+        printf("%.6f\n", turns[i].least);
     return 0;
 }

@@ -170,7 +170,7 @@ typedef struct lumat_step {
 } lumat_step;
 
 /* Lists the steps that lumat_bake() would take. It loads the files, but computes no texel. Beside
- * the diagnostics of a bake, it reports notes on text that Luanti silently ignores. */
+ * the diagnostics of a bake, it reports text that Luanti silently ignores or leaves unscaled. */
 LUMAT_API lumat_status lumat_explain(lumat_context *context, const char *text, size_t length,
                                      const lumat_reporter *report,
                                      void (*visit)(void *user, const lumat_step *step), void *user);
@@ -179,6 +179,10 @@ LUMAT_API lumat_status lumat_explain_with(lumat_context *context, const char *te
                                           const lumat_reporter *report,
                                           void (*visit)(void *user, const lumat_step *step),
                                           void *user);
+/* The material that a step leaves, numbered from 0 as lumat_explain() visits them. LUMAT_NO_IMAGE
+ * for a discard, or past the last. */
+LUMAT_API lumat_status lumat_bake_step(lumat_context *context, const char *text, size_t length,
+                                       size_t number, lumat_material **out);
 
 /* Inside options.load and options.decode */
 
@@ -244,8 +248,9 @@ LUMAT_API void lumat_choose_tiers(const uint8_t *has, size_t tier_count,
 
 LUMAT_API const char *lumat_version(void);
 LUMAT_API const char *lumat_status_text(lumat_status status);
-/* "scalar", "sse2", "avx2" or "neon": the level that a new context uses. That is the best one
- * this processor has, unless the environment variable LUMAT_KERNELS names another that it has. */
+/* "scalar", "sse2", "avx2", "neon" or "simd128": the level that a new context uses. That is the
+ * best one this processor has, unless the environment variable LUMAT_KERNELS names another that it
+ * has. */
 LUMAT_API const char *lumat_kernel_level(void);
 
 #ifdef __cplusplus

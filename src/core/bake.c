@@ -91,7 +91,34 @@ static bool run_steps(machine *m, size_t first, size_t end)
     return true;
 }
 
-static lumat_status run_plan(const plan *p, lumat_material **out)
+typedef lumat_status program(machine *m, size_t argument, lumat_material **out);
+
+static lumat_status run_whole(machine *m, size_t unused, lumat_material **out)
+{
+    (void)unused;
+    return run_steps(m, 0, m->plan->step_count)
+               ? lumat_material_publish(&m->stack[--m->height], out)
+               : LUMAT_NO_MEMORY;
+}
+
+static lumat_status run_as_far_as(machine *m, size_t number, lumat_material **out)
+{
+    for (const step *s = m->plan->steps; s < m->plan->steps + m->plan->step_count; s++) {
+        if (s->kind == STEP_RECALL)
+            continue;
+        if (!run_step(m, s))
+            return LUMAT_NO_MEMORY;
+        if (number-- > 0)
+            continue;
+        if (s->kind == STEP_DISCARD)
+            break;
+        lumat_material left = lumat_material_share(&m->stack[m->height - 1 - s->beneath]);
+        return lumat_material_publish(&left, out);
+    }
+    return LUMAT_NO_IMAGE;
+}
+
+static lumat_status run_plan(const plan *p, program *run, size_t argument, lumat_material **out)
 {
     lumat_material shallow[8];
     machine m = {p, shallow, 0};
@@ -99,9 +126,7 @@ static lumat_status run_plan(const plan *p, lumat_material **out)
         m.stack = lumat_heap_allocate(p->context->heap, p->greatest_height * sizeof *m.stack);
     if (!m.stack)
         return LUMAT_NO_MEMORY;
-    lumat_status status = LUMAT_NO_MEMORY;
-    if (run_steps(&m, 0, p->step_count))
-        status = lumat_material_publish(&m.stack[--m.height], out);
+    lumat_status status = run(&m, argument, out);
     pop(&m, m.height);
     if (m.stack != shallow)
         lumat_heap_free(p->context->heap, m.stack);
@@ -147,7 +172,23 @@ lumat_status lumat_bake_with(lumat_context *context, const char *text, size_t le
     lumat_plan_start(&p, context, settled, report);
     lumat_status status = make_plan(&p, text, length);
     if (status == LUMAT_OK)
-        status = run_plan(&p, out);
+        status = run_plan(&p, run_whole, 0, out);
+    lumat_plan_finish(&p);
+    return status;
+}
+
+lumat_status lumat_bake_step(lumat_context *context, const char *text, size_t length, size_t number,
+                             lumat_material **out)
+{
+    if (out)
+        *out = NULL;
+    if (!context || !out || (!text && length))
+        return LUMAT_BAD_ARGUMENT;
+    plan p;
+    lumat_plan_start(&p, context, &context->options, NULL);
+    lumat_status status = make_plan(&p, text, length);
+    if (status == LUMAT_OK || status == LUMAT_NO_IMAGE)
+        status = run_plan(&p, run_as_far_as, number, out);
     lumat_plan_finish(&p);
     return status;
 }

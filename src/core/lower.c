@@ -40,6 +40,26 @@ static shape lower_file(plan *p, shape image, span name)
     return lumat_lower_layer(p, image, file);
 }
 
+static void advise_on_group(plan *p, shape image, shape group, span part)
+{
+#define REMEDY "; end it with ^[resize:%ux%u, or give both images one size"
+    if (is_enlarged(image, group))
+        PLAN_WARNING(p, "partial-layer", part,
+                     "a group is not scaled, so this %ux%u one covers only a corner of the %ux%u "
+                     "image before it" REMEDY,
+                     group.width, group.height, image.width, image.height, image.width,
+                     image.height);
+    else if (is_enlarged(group, image))
+        PLAN_WARNING(p, "partial-layer", part,
+                     "a group is not scaled, so only a corner of this %ux%u one is drawn on the "
+                     "%ux%u image before it" REMEDY,
+                     group.width, group.height, image.width, image.height, image.width,
+                     image.height);
+    else if (group.width != image.width || group.height != image.height)
+        PLAN_HINT(p, part, "a group is not scaled: this %ux%u one is drawn at the corner of %ux%u",
+                  group.width, group.height, image.width, image.height);
+}
+
 static shape lower_group(plan *p, shape image, span part)
 {
     shape group = lumat_lower_inner(p, span_slice(part, 1, part.length - 1));
@@ -47,9 +67,8 @@ static shape lower_group(plan *p, shape image, span part)
         return lumat_plan_discard(p, image);
     if (!image.width)
         return group;
-    if (group.width != image.width || group.height != image.height)
-        PLAN_HINT(p, part, "a group is not scaled: this %ux%u one is drawn at the corner of %ux%u",
-                  group.width, group.height, image.width, image.height);
+    if (p->explaining)
+        advise_on_group(p, image, group, part);
     return lumat_plan_draw(p, image, group, (drawing){0});
 }
 
@@ -88,6 +107,8 @@ shape lumat_lower(plan *p, span expression)
     for (size_t start = parentheses.sound_from;
          start <= expression.length && p->status == LUMAT_OK;) {
         size_t end = lumat_part_end(expression, start);
+        if (p->reporter)
+            lumat_advise_on_combine(p, span_from(expression, start));
         image = lower_part(p, image, span_slice(expression, start, end));
         start = end + 1;
     }

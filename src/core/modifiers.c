@@ -73,10 +73,7 @@ static void hint_at_surplus(plan *p, const modifier *m, span arguments)
     for (int i = 0; i < m->fields; i++)
         lumat_take_nested(&arguments);
     if (m->fields != ALL && arguments.length)
-        PLAN_HINT(p, arguments, "this is ignored%s",
-                  memchr(arguments.text, '=', arguments.length)
-                      ? "; inside a [combine entry, write \\^ and \\: for ^ and :"
-                      : "");
+        PLAN_HINT(p, arguments, "this is ignored");
 }
 
 shape lumat_lower_modifier(plan *p, shape image, span part)

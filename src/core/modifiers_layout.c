@@ -148,6 +148,13 @@ shape lumat_lower_combine(plan *p, shape image, span arguments)
         if (!check_size(p, size))
             return image;
         image = lumat_plan_canvas(p, (uint32_t)size.width, (uint32_t)size.height, (texel){0}, 0);
+    } else if (p->explaining && is_enlarged(image, (shape){.width = (uint32_t)size.width,
+                                                           .height = (uint32_t)size.height})) {
+        PLAN_WARNING(
+            p, "partial-layer", size.text,
+            "[combine is not scaled, so it covers only %dx%d of the %ux%u image before it; "
+            "put it on its own canvas, in brackets, ending with ^[resize:%ux%u",
+            size.width, size.height, image.width, image.height, image.width, image.height);
     } else if ((uint32_t)size.width != image.width || (uint32_t)size.height != image.height) {
         PLAN_HINT(p, size.text, "this size is ignored: the canvas is the %ux%u image before it",
                   image.width, image.height);

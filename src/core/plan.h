@@ -144,6 +144,18 @@ void lumat_lower_match(plan *p, shape *image, shape *newcomer);
 /* Draws a file over the image so far, if there is one. */
 shape lumat_lower_layer(plan *p, shape image, shape file);
 
+/* Whether the first size is the second times two or more, as when an HD pack has only one image. */
+static inline bool is_enlarged(shape large, shape small)
+{
+    return small.width && large.width > small.width && large.width % small.width == 0 &&
+           large.height == (uint64_t)small.height * (large.width / small.width);
+}
+
+/* combine_advice.c */
+
+/* Notes each entry that lacks an escape, if `rest` of an expression starts with [combine. */
+void lumat_advise_on_combine(plan *p, span rest);
+
 /* modifiers.c */
 
 shape lumat_lower_modifier(plan *p, shape image, span part);

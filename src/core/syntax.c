@@ -4,12 +4,6 @@
 
 enum { DEEPEST_GROUP = 255 };
 
-/* Even a backslash that is itself escaped makes the next byte inert. */
-static bool is_inert(span s, size_t index)
-{
-    return index > 0 && s.text[index - 1] == '\\';
-}
-
 balance lumat_check_balance(span expression)
 {
     if (!memchr(expression.text, '(', expression.length) &&
@@ -19,7 +13,7 @@ balance lumat_check_balance(span expression)
     unsigned depth = 0;
     for (size_t i = expression.length; i-- > 0;) {
         char c = expression.text[i];
-        if ((c != '^' && c != '(' && c != ')') || is_inert(expression, i))
+        if ((c != '^' && c != '(' && c != ')') || span_is_inert(expression, i))
             continue;
         if (c == '^') {
             if (depth == 0)
@@ -46,13 +40,13 @@ size_t lumat_part_end(span expression, size_t start)
     const char *part = expression.text + start;
     const char *caret = memchr(part, '^', expression.length - start);
     size_t end = caret ? (size_t)(caret - expression.text) : expression.length;
-    if (!is_inert(expression, end) && !memchr(part, '(', end - start))
+    if (!span_is_inert(expression, end) && !memchr(part, '(', end - start))
         return end;
 
     unsigned depth = 0;
     for (size_t i = start; i < expression.length; i++) {
         char c = expression.text[i];
-        if ((c != '^' && c != '(' && c != ')') || is_inert(expression, i))
+        if ((c != '^' && c != '(' && c != ')') || span_is_inert(expression, i))
             continue;
         if (c == '(')
             depth++;
@@ -80,7 +74,7 @@ span lumat_take(span *rest, char delimiter)
 span lumat_take_nested(span *rest)
 {
     size_t end = 0;
-    while (end < rest->length && (rest->text[end] != ':' || is_inert(*rest, end)))
+    while (end < rest->length && (rest->text[end] != ':' || span_is_inert(*rest, end)))
         end++;
     return take_until(rest, end);
 }

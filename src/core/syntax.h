@@ -29,6 +29,12 @@ static inline span span_from(span s, size_t start)
     return span_slice(s, start, s.length);
 }
 
+/* Even a backslash that is itself escaped makes the next byte inert. */
+static inline bool span_is_inert(span s, size_t index)
+{
+    return index > 0 && s.text[index - 1] == '\\';
+}
+
 /* Luanti finds parts from the right, and gives up on all that is left of a bad parenthesis. */
 typedef struct balance {
     enum { BALANCED, NEVER_CLOSED, NEVER_OPENED, TOO_DEEP } fault;

@@ -45,6 +45,21 @@ static void on_progress(j_common_ptr jpeg)
         give_up(jpeg, "it has too many scans");
 }
 
+/* Adobe's files store the light that each ink leaves, and others the ink. Luanti takes every file
+ * for Adobe's, and swaps red with blue. */
+static void convert_inks(const jpeg_reader *reader, texel *row)
+{
+    bool foreign = reader->decoder->decoding == LUMAT_DECODE_FOREIGN;
+    int flip = foreign && !reader->jpeg.saw_Adobe_marker ? 255 : 0;
+    for (size_t x = 0; x < reader->jpeg.output_width; x++) {
+        texel ink = row[x];
+        uint8_t red = (uint8_t)((ink.r ^ flip) * (ink.a ^ flip) / 255);
+        uint8_t green = (uint8_t)((ink.g ^ flip) * (ink.a ^ flip) / 255);
+        uint8_t blue = (uint8_t)((ink.b ^ flip) * (ink.a ^ flip) / 255);
+        row[x] = foreign ? (texel){red, green, blue, 255} : (texel){blue, green, red, 255};
+    }
+}
+
 static lumat_status read_image(jpeg_reader *reader)
 {
     decoder *d = reader->decoder;
@@ -53,17 +68,17 @@ static lumat_status read_image(jpeg_reader *reader)
     jpeg->progress = &reader->progress;
     jpeg_mem_src(jpeg, d->data, d->size);
     jpeg_read_header(jpeg, TRUE);
-    if (jpeg->num_components == 4)
-        return FAIL(d->error, LUMAT_BAD_INPUT, "it is a CMYK JPEG; save it as RGB");
     lumat_status status = lumat_decoder_allocate(d, jpeg->image_width, jpeg->image_height);
     if (status != LUMAT_OK)
         return status;
-    jpeg->out_color_space = JCS_EXT_RGBA;
+    jpeg->out_color_space = jpeg->num_components == 4 ? JCS_CMYK : JCS_EXT_RGBA;
     jpeg->do_fancy_upsampling = d->decoding == LUMAT_DECODE_FOREIGN;
     jpeg_start_decompress(jpeg);
     while (jpeg->output_scanline < jpeg->output_height) {
         JSAMPROW row = d->bitmap.rgba + sizeof(texel) * jpeg->output_scanline * d->bitmap.width;
         jpeg_read_scanlines(jpeg, &row, 1);
+        if (jpeg->out_color_space == JCS_CMYK)
+            convert_inks(reader, (texel *)row);
     }
     return LUMAT_OK;
 }

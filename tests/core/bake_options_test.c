@@ -1,4 +1,4 @@
-/* Options for one bake, cover by alpha, and green-up normals. */
+/* Options for one bake, cover by alpha, green-up normals, and single steps. */
 #include "support/testing.h"
 
 #include <lumat/labpbr.h>
@@ -120,6 +120,45 @@ static void a_bake_has_its_own_limits(void **state)
     (void)state;
 }
 
+typedef struct stepper {
+    lumat_context *context;
+    const char *text;
+    size_t number;
+    lumat_material *last;
+} stepper;
+
+static void bake_this_step(void *user, const lumat_step *step)
+{
+    stepper *s = user;
+    lumat_release(s->last);
+    lumat_status status =
+        lumat_bake_step(s->context, s->text, strlen(s->text), s->number++, &s->last);
+    assert_int_equal(status, step->width ? LUMAT_OK : LUMAT_NO_IMAGE);
+    for (int i = 0; i < LUMAT_PLANE_COUNT; i++)
+        assert_int_equal(lumat_material_plane(s->last, (lumat_plane)i).height,
+                         step->height * step->scale[i]);
+}
+
+static void each_step_leaves_what_it_describes(void **state)
+{
+    noise_host host = {0};
+    lumat_context *context = create(noise_options(&host));
+    for (uint64_t round = 0; round < 300; round++) {
+        char text[EXPRESSION_CAPACITY];
+        random_expression(&(generator){round}, text);
+        stepper s = {context, text, 0, NULL};
+        lumat_explain(context, text, strlen(text), NULL, bake_this_step, &s);
+        lumat_material *whole = bake(context, text);
+        assert_true(same_material(whole, s.last));
+        lumat_release(whole);
+        lumat_release(s.last);
+        assert_int_equal(lumat_bake_step(context, text, strlen(text), s.number, &whole),
+                         LUMAT_NO_IMAGE);
+    }
+    lumat_destroy(context);
+    (void)state;
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -127,6 +166,7 @@ int main(void)
         cmocka_unit_test(green_up_is_inverted_once),
         cmocka_unit_test(a_bakes_flags_act_as_a_contexts),
         cmocka_unit_test(a_bake_has_its_own_limits),
+        cmocka_unit_test(each_step_leaves_what_it_describes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,6 +5,7 @@
 #include <wasm_simd128.h>
 
 typedef v128_t vec;
+typedef v128_t fvec;
 enum { LANES = 4 };
 
 // clang-format off
@@ -26,6 +27,20 @@ static inline vec v_channels16(const uint16_t *values) { return wasm_v128_load64
 static inline void v_finish(void) {}
 static inline vec low_half(vec v) { return wasm_u16x8_extend_low_u8x16(v); }
 static inline vec high_half(vec v) { return wasm_u16x8_extend_high_u8x16(v); }
+static inline vec v_equal8(vec a, vec b) { return wasm_i8x16_eq(a, b); }
+static inline vec v_add32(vec a, vec b) { return wasm_i32x4_add(a, b); }
+static inline vec v_evens(vec a, vec b) { return wasm_i32x4_shuffle(a, b, 0, 2, 4, 6); }
+static inline vec v_odds(vec a, vec b) { return wasm_i32x4_shuffle(a, b, 1, 3, 5, 7); }
+static inline fvec f_splat(float value) { return wasm_f32x4_splat(value); }
+static inline fvec f_add(fvec a, fvec b) { return wasm_f32x4_add(a, b); }
+static inline fvec f_subtract(fvec a, fvec b) { return wasm_f32x4_sub(a, b); }
+static inline fvec f_times(fvec a, fvec b) { return wasm_f32x4_mul(a, b); }
+static inline fvec f_divide(fvec a, fvec b) { return wasm_f32x4_div(a, b); }
+static inline fvec f_max(fvec a, fvec b) { return wasm_f32x4_pmax(a, b); }
+static inline fvec f_root(fvec v) { return wasm_f32x4_sqrt(v); }
+static inline vec f_above(fvec a, fvec b) { return wasm_f32x4_gt(a, b); }
+static inline fvec f_from_whole(vec v) { return wasm_f32x4_convert_i32x4(v); }
+static inline vec f_to_whole(fvec v) { return wasm_i32x4_trunc_sat_f32x4(v); }
 // clang-format on
 
 static inline vec v_spread_alpha(vec v)
