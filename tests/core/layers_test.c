@@ -98,9 +98,11 @@ static void translucency_is_cut_only_when_asked(void **state)
 static void bleeding_keeps_a_cut_outs_colour_and_metal(void **state)
 {
     paint_frame();
-    assert_int_not_equal(texels_at(layer_art((lumat_layer_options){0}), LUMAT_SPECULAR, 4)->g,
-                         GOLD);
-    lumat_chain_shape shape = layer_art((lumat_layer_options){.flags = LUMAT_BLEED});
+    const int bottom_edge = 7 * 8 + 3; /* In level 1, where half of its block is gold. */
+    lumat_chain_shape shape = layer_art((lumat_layer_options){0});
+    assert_int_not_equal(texels_at(shape, LUMAT_SPECULAR, 1)[bottom_edge].g, GOLD);
+    shape = layer_art((lumat_layer_options){.flags = LUMAT_BLEED});
+    assert_int_equal(texels_at(shape, LUMAT_SPECULAR, 1)[bottom_edge].g, GOLD);
     assert_int_equal(texels_at(shape, LUMAT_SPECULAR, 4)->g, GOLD);
     for (int i = 0; i < AREA; i++)
         assert_memory_equal(texels_at(shape, LUMAT_ALBEDO, 0) + i,
