@@ -81,6 +81,9 @@ typedef struct lumat_export_object {
     size_t primitive_count;
 } lumat_export_object;
 
+/* The directions in which a material's textures do not repeat. */
+enum { LUMAT_CLAMP_U = 1, LUMAT_CLAMP_V = 2 };
+
 typedef enum lumat_export_shape {
     LUMAT_EXPORT_CUBE,
     LUMAT_EXPORT_PLANE,
@@ -115,6 +118,7 @@ typedef struct lumat_export {
     void (*report)(void *user, size_t material, const lumat_diagnostic *diagnostic);
     void (*done)(void *user, size_t material, int64_t index);
     void *user;
+    const uint8_t *clamps; /* For each material, LUMAT_CLAMP_U and _V; or NULL if all repeat. */
 } lumat_export;
 
 /* Writes a .glb, or a .gltf with NAME.bin and a folder NAME_textures beside it. A material with an

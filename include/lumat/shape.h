@@ -75,6 +75,38 @@ LUMAT_API lumat_status lumat_node_shapes(lumat_shaper *shaper, const lumat_item 
                                          const uint8_t *param2, size_t count, lumat_shape_list *out,
                                          lumat_error *error);
 
+/* Export */
+
+/* Zero selects the default. Later versions only append fields. */
+typedef struct lumat_node_export {
+    size_t struct_size;
+    const lumat_game *game;
+    const lumat_item *const *nodes; /* If NULL, all of the game's. Other items are skipped. */
+    size_t node_count;
+    uint8_t param2;
+    uint32_t frame; /* Of each animation, counting round again past its last. */
+    /* The context and sources, and how to write. Its materials and objects are not used. */
+    const lumat_export *settings;
+    /* Runs before any material is baked, with the settings' `user`, and may be NULL. It gets the
+     * materials that their `report` and `done` count in, and the first node to use each. */
+    void (*planned)(void *user, const lumat_export_material *materials,
+                    const lumat_item *const *users, size_t count);
+} lumat_node_export;
+
+/* This struct never grows. */
+typedef struct lumat_node_totals {
+    size_t nodes;  /* Those that have triangles. */
+    size_t shapes; /* The different meshes among them. */
+    size_t errors; /* Nodes that an error left out, or made a cube. */
+} lumat_node_totals;
+
+/* Writes the .glb or .gltf `name`, with a glTF node for each visible node. Equal materials, meshes
+ * and vertices are stored once. If no node is visible, that is LUMAT_NO_IMAGE. The options'
+ * reporter also gets what a shaper reports. `totals` may be NULL. */
+LUMAT_API lumat_status lumat_export_nodes(const lumat_node_export *what, lumat_sink *sink,
+                                          const char *name, const lumat_gltf_options *options,
+                                          lumat_node_totals *totals, lumat_error *error);
+
 #ifdef __cplusplus
 }
 #endif

@@ -21,18 +21,7 @@ int cli_open_export_session(cli_session *session);
 /* One material for each expression, with --tint and --frame. Returns an exit code. */
 int cli_export_expressions(const cli_session *session, const cli_expressions *list,
                            const cli_export_settings *settings);
-
-typedef struct cli_export_scene {
-    const lumat_export_material *materials;
-    size_t material_count;
-    const lumat_export_object *objects; /* With none, the shapes of the settings. */
-    size_t object_count;
-    const cli_expressions *list; /* Where the materials came from, for messages; or NULL. */
-    const char *const *origins;  /* Without a list: the first node to use each material. */
-} cli_export_scene;
-
-/* Prints diagnostics, --json lines and a summary. Returns an exit code. */
-int cli_export(const cli_session *session, const cli_export_scene *scene,
-               const cli_export_settings *settings);
+/* The nodes that --nodes names, or all of the game's. Returns an exit code. */
+int cli_export_nodes(const cli_session *session, const cli_export_settings *settings);
 
 #endif

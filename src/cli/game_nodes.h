@@ -55,7 +55,6 @@ const char *cli_keep_string(cli_nodes *nodes, char *text);
 void cli_free_nodes(cli_nodes *nodes);
 
 /* game_export.c and game_preview.c. These return an exit code. */
-int cli_export_nodes(const cli_session *session, const cli_export_settings *settings);
 int cli_preview_nodes(const cli_session *session, const lumat_preview_options *look,
                       const char *path);
 

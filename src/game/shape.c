@@ -12,7 +12,7 @@ static node_form form_of(const lumat_item *node, const draw_type *type, uint8_t 
                       type->traits & DRAWN_SCALED ? node->visual_scale : 1,
                       .chamfer = {0, LUMAT_FLAT}, .boxes = node->node_box,
                       .level = MIN(node->leveled, node->leveled_max)};
-    for (int i = 0; i < NODE_TILES; i++)
+    for (size_t i = 0; i < COUNT_OF(form.spans); i++)
         form.spans[i] = node->tiles[i]->align_style ? MAX(node->tiles[i]->scale, 1) : 0;
     double width = lumat_item_property(node, LUMAT_CHAMFER).value;
     double profile = lumat_item_property(node, LUMAT_CHAMFER_PROFILE).value;

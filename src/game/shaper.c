@@ -6,6 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* glTF has no second layer, so an overlay floats this far above its tile. */
+#define OVERLAY_HEIGHT 0.001
+
 void *lumat_shaper_keep(lumat_shaper *s, void *block)
 {
     if (block && GROW(s->blocks, s->block_count, s->block_capacity))
@@ -233,4 +236,20 @@ lumat_status lumat_shaper_mesh(lumat_shaper *s, const lumat_item *node, const dr
         return LUMAT_NO_MEMORY;
     *out = mesh;
     return LUMAT_OK;
+}
+
+const lumat_mesh *lumat_shaper_lifted(lumat_shaper *s, const lumat_mesh_part *part, bool both_sides)
+{
+    const uint64_t key[2] = {(uintptr_t)part, both_sides};
+    size_t index = lumat_map_get(&s->meshes_by_key, key, sizeof key);
+    if (index != NOT_IN_MAP)
+        return s->meshes[index];
+    void *kept_key = lumat_shaper_keep(s, malloc(sizeof key));
+    lumat_mesh *mesh = NULL;
+    return kept_key && lumat_mesh_lifted(part, OVERLAY_HEIGHT, both_sides, &mesh) == LUMAT_OK &&
+                   keep_mesh(s, mesh) &&
+                   lumat_map_set(&s->meshes_by_key, memcpy(kept_key, key, sizeof key), sizeof key,
+                                 s->mesh_count - 1)
+               ? mesh
+               : NULL;
 }

@@ -45,4 +45,8 @@ lumat_status lumat_shaper_palette(lumat_shaper *s, const lumat_item *node, lumat
 lumat_status lumat_shaper_mesh(lumat_shaper *s, const lumat_item *node, const draw_type *type,
                                const node_form *form, const lumat_mesh **out);
 
+/* A part's overlay, as a mesh of its own. NULL when memory runs out. */
+const lumat_mesh *lumat_shaper_lifted(lumat_shaper *s, const lumat_mesh_part *part,
+                                      bool both_sides);
+
 #endif

@@ -3,24 +3,13 @@
 #define LUMAT_GLTF_CONTAINER_H
 
 #include "gltf/common.h"
-
-typedef struct byte_span {
-    const uint8_t *data;
-    size_t size;
-} byte_span;
+#include "mesh/glb.h"
 
 static inline size_t padding_of(uint64_t size)
 {
     return (size_t)(-size & 3);
 }
 
-typedef struct glb_chunks {
-    byte_span json, bin;
-    byte_span others; /* Chunks of unknown kinds after those two, with their headers. */
-} glb_chunks;
-
-/* Finds the chunks of a GLB. Anything else is all JSON. */
-lumat_status lumat_gltf_split(byte_span file, glb_chunks *out, lumat_error *error);
 /* Writes everything up to the bytes of the BIN chunk, whose size must be a multiple of 4. */
 lumat_status lumat_gltf_start_glb(lumat_batch *batch, const char *path, byte_span json,
                                   uint64_t bin_size, uint64_t others_size, lumat_error *error);

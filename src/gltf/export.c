@@ -25,7 +25,8 @@ typedef struct exporter {
 typedef struct material_job {
     exporter *exporter;
     size_t index;
-    bool has_error, ready, nearest;
+    bool has_error, ready;
+    unsigned sampling;
     notes notes;
     converted converted;
     char *first_file;
@@ -122,9 +123,11 @@ static size_t convert_one(void *user, size_t index, void *result)
     lumat_image planes[LUMAT_PLANE_COUNT];
     for (int i = 0; i < LUMAT_PLANE_COUNT; i++)
         planes[i] = lumat_material_plane(material, (lumat_plane)i);
-    job->nearest = e->what.filter == LUMAT_FILTER_AUTO
+    bool nearest = e->what.filter == LUMAT_FILTER_AUTO
                        ? MIN(planes[0].width, planes[0].height) <= LARGEST_PIXEL_ART
                        : e->what.filter == LUMAT_FILTER_NEAREST;
+    unsigned clamps = e->what.clamps ? e->what.clamps[index] & (LUMAT_CLAMP_U | LUMAT_CLAMP_V) : 0;
+    job->sampling = clamps | (nearest ? SAMPLE_NEAREST : 0);
     lumat_error error;
     status = lumat_to_gltf(planes, &e->what, find_declaration(job, given->expression), &e->options,
                            &job->converted, &error);
@@ -148,7 +151,7 @@ static size_t add_declared_texture(void *user, gltf_bytes image, const char *key
                "the declared %s of %s is not cut or turned with it", key, job->first_file);
     char name[256];
     (void)snprintf(name, sizeof name, "%s.declared-%zu", job->stem, w->counts[LIST_IMAGES]);
-    return lumat_writer_texture(w, (byte_span){image.data, image.size}, name, job->nearest);
+    return lumat_writer_texture(w, (byte_span){image.data, image.size}, name, job->sampling);
 }
 
 static json_object *take_declared(material_job *job)
@@ -184,7 +187,7 @@ static void write_material(exporter *e, material_job *job, const char *name)
     const material_parts parts = {&e->what.materials[job->index],
                                   c,
                                   job->stem,
-                                  job->nearest,
+                                  job->sampling,
                                   e->what.emissive_strength,
                                   job->declaration ? take_declared(job) : NULL};
     if (job->ready) {

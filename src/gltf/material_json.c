@@ -167,7 +167,7 @@ size_t lumat_writer_material(gltf_writer *w, const material_parts *parts)
         (void)snprintf(name, sizeof name, "%s.%s", parts->stem, roles[slot]);
         if (png.data)
             p.textures[slot] =
-                lumat_writer_texture(w, (byte_span){png.data, png.size}, name, parts->nearest);
+                lumat_writer_texture(w, (byte_span){png.data, png.size}, name, parts->sampling);
     }
     lumat_buffer_print(p.out, "{\"name\":");
     lumat_print_string(p.out, given->name ? given->name : given->expression);

@@ -9,7 +9,7 @@ typedef struct material_parts {
     const lumat_export_material *given;
     const converted *converted;
     const char *stem; /* For the names of its images. */
-    bool nearest;
+    unsigned sampling;
     float emissive_strength;
     json_object *declared; /* Further extensions, or NULL. */
 } material_parts;

@@ -1,13 +1,15 @@
 /* Cubes, planes or the caller's objects, in a grid that faces +Z and reads like a page. */
 #include "gltf/writer.h"
 
+#include <lumat/mesh.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { FACES = 6, CORNERS = 4 };
 
-#define SPACING 1.5F
+#define LEAST_CELL 1.5F
+#define LEAST_GAP 0.25F
 
 typedef struct shape {
     float positions[FACES * CORNERS][3], normals[FACES * CORNERS][3];
@@ -16,26 +18,22 @@ typedef struct shape {
 } shape;
 
 /* Seen from outside, each face shows its image upright and unmirrored, so every tangent's sign is
- * +1. A plane is the first face, through the origin. */
+ * +1. A plane is the front face, through the origin. */
 static lumat_export_primitive build_shape(shape *s, bool is_cube)
 {
-    static const struct {
-        float out[3], right[3], up[3];
-    } faces[FACES] = {{{0, 0, 1}, {1, 0, 0}, {0, 1, 0}},  {{0, 0, -1}, {-1, 0, 0}, {0, 1, 0}},
-                      {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}}, {{-1, 0, 0}, {0, 0, 1}, {0, 1, 0}},
-                      {{0, 1, 0}, {1, 0, 0}, {0, 0, -1}}, {{0, -1, 0}, {1, 0, 0}, {0, 0, 1}}};
+    static const uint32_t tiles[FACES] = {5, 4, 2, 3, 0, 1};
     static const float uvs[CORNERS][2] = {{0, 1}, {1, 1}, {1, 0}, {0, 0}};
     static const uint32_t triangles[6] = {0, 1, 2, 0, 2, 3};
     size_t count = is_cube ? FACES : 1;
     for (size_t i = 0; i < count * CORNERS; i++) {
         const float *uv = uvs[i % CORNERS];
-        size_t face = i / CORNERS;
+        const lumat_face *face = lumat_cube_face(tiles[i / CORNERS]);
         for (int axis = 0; axis < 3; axis++) {
-            s->positions[i][axis] = faces[face].out[axis] * (is_cube ? 0.5F : 0) +
-                                    faces[face].right[axis] * (uv[0] - 0.5F) +
-                                    faces[face].up[axis] * (0.5F - uv[1]);
-            s->normals[i][axis] = faces[face].out[axis];
-            s->tangents[i][axis] = faces[face].right[axis];
+            s->positions[i][axis] = face->out[axis] * (is_cube ? 0.5F : 0) +
+                                    face->right[axis] * (uv[0] - 0.5F) +
+                                    face->up[axis] * (0.5F - uv[1]);
+            s->normals[i][axis] = face->out[axis];
+            s->tangents[i][axis] = face->right[axis];
         }
         s->tangents[i][3] = 1;
         memcpy(s->uvs[i], uv, sizeof s->uvs[i]);
@@ -92,10 +90,21 @@ lumat_status lumat_check_objects(const lumat_export *what, lumat_error *error)
     return LUMAT_OK;
 }
 
+/* A column or a row of the grid. */
+typedef struct lane {
+    float size, middle;
+} lane;
+
 typedef struct layout {
     gltf_writer *writer;
     const placed_material *placed;
     size_t columns, rows;
+    lane *lanes; /* The columns, then the rows. */
+    /* JSON that has been made: a primitive's geometry, or a mesh's primitives. */
+    char **texts;
+    size_t text_count, text_capacity;
+    index_map texts_by_geometry, meshes_by_text;
+    bool out_of_memory;
 } layout;
 
 static bool is_shown(const layout *l, const lumat_export_object *object)
@@ -114,40 +123,70 @@ static buffer *start_named(gltf_writer *w, int list, const char *name, size_t *i
     return out;
 }
 
-static void add_mesh(const layout *l, const lumat_export_object *object)
+/* Takes over a new string. */
+static bool keep_text(layout *l, char *text)
 {
-    gltf_writer *w = l->writer;
-    buffer *out = start_named(w, LIST_MESHES, object->name, NULL);
-    const char *separator = ",\"primitives\":[";
-    for (size_t i = 0; i < object->primitive_count; i++) {
-        const lumat_export_primitive *p = &object->primitives[i];
-        if (l->placed[p->material].index == NO_INDEX)
-            continue;
-        size_t positions = lumat_writer_vertices(w, p->positions, p->vertex_count, 3, true);
-        size_t normals = lumat_writer_vertices(w, p->normals, p->vertex_count, 3, false);
-        size_t tangents = lumat_writer_vertices(w, p->tangents, p->vertex_count, 4, false);
-        size_t uvs = lumat_writer_vertices(w, p->uvs, p->vertex_count, 2, false);
-        lumat_buffer_print(out,
-                           "%s{\"attributes\":{\"POSITION\":%zu,\"NORMAL\":%zu,\"TANGENT\":%zu,"
-                           "\"TEXCOORD_0\":%zu},\"indices\":%zu,\"material\":%zu}",
-                           separator, positions, normals, tangents, uvs,
-                           lumat_writer_indices(w, p->indices, p->index_count),
-                           l->placed[p->material].index);
-        separator = ",";
-    }
-    lumat_buffer_print(out, "]}");
+    bool is_kept = text && GROW(l->texts, l->text_count, l->text_capacity);
+    if (is_kept)
+        l->texts[l->text_count++] = text;
+    else
+        free(text);
+    l->out_of_memory |= !is_kept;
+    return is_kept;
 }
 
-static void add_node(const layout *l, const lumat_export_object *object, float aspect)
+/* Objects often share their arrays, which then need not be hashed again. */
+static const char *geometry_of(layout *l, const lumat_export_primitive *p)
 {
-    add_mesh(l, object);
+    const size_t key_size = offsetof(lumat_export_primitive, material);
+    size_t known = lumat_map_get(&l->texts_by_geometry, p, key_size);
+    if (known != NOT_IN_MAP)
+        return l->texts[known];
+    gltf_writer *w = l->writer;
+    size_t positions = lumat_writer_vertices(w, p->positions, p->vertex_count, 3, true);
+    size_t normals = lumat_writer_vertices(w, p->normals, p->vertex_count, 3, false);
+    size_t tangents = lumat_writer_vertices(w, p->tangents, p->vertex_count, 4, false);
+    size_t uvs = lumat_writer_vertices(w, p->uvs, p->vertex_count, 2, false);
+    if (!keep_text(l,
+                   lumat_printed("\"attributes\":{\"POSITION\":%zu,\"NORMAL\":%zu,\"TANGENT\":%zu,"
+                                 "\"TEXCOORD_0\":%zu},\"indices\":%zu",
+                                 positions, normals, tangents, uvs,
+                                 lumat_writer_indices(w, p->indices, p->index_count))))
+        return "";
+    l->out_of_memory |= !lumat_map_set(&l->texts_by_geometry, p, key_size, l->text_count - 1);
+    return l->texts[l->text_count - 1];
+}
+
+/* Objects that look the same share a mesh, which is named after the first. */
+static size_t add_mesh(layout *l, const lumat_export_object *object)
+{
+    buffer text = {0};
+    for (size_t i = 0; i < object->primitive_count; i++) {
+        const lumat_export_primitive *p = &object->primitives[i];
+        if (l->placed[p->material].index != NO_INDEX)
+            lumat_buffer_print(&text, "%s{%s,\"material\":%zu}", text.size ? "," : "",
+                               geometry_of(l, p), l->placed[p->material].index);
+    }
+    l->out_of_memory |= text.failed;
+    size_t index = text.failed ? 0 : lumat_map_get(&l->meshes_by_text, text.data, text.size);
+    if (index != NOT_IN_MAP) {
+        free(text.data);
+    } else if (keep_text(l, text.data)) {
+        buffer *out = start_named(l->writer, LIST_MESHES, object->name, &index);
+        lumat_buffer_print(out, ",\"primitives\":[%s]}", text.data);
+        l->out_of_memory |= !lumat_map_set(&l->meshes_by_text, text.data, text.size, index);
+    }
+    return index;
+}
+
+static void add_node(layout *l, const lumat_export_object *object, float aspect)
+{
+    size_t mesh = add_mesh(l, object);
     size_t index = 0;
     buffer *out = start_named(l->writer, LIST_NODES, object->name, &index);
-    size_t row = index / l->columns;
-    const float translation[3] = {((float)(index % l->columns) - (float)(l->columns - 1) / 2) *
-                                      SPACING,
-                                  ((float)(l->rows - 1) / 2 - (float)row) * SPACING, 0};
-    lumat_buffer_print(out, ",\"mesh\":%zu,\"translation\":", index);
+    const float translation[3] = {l->lanes[index % l->columns].middle,
+                                  0 - l->lanes[l->columns + index / l->columns].middle, 0};
+    lumat_buffer_print(out, ",\"mesh\":%zu,\"translation\":", mesh);
     lumat_print_numbers(out, translation, 3);
     if (aspect != 1) {
         lumat_buffer_print(out, ",\"scale\":");
@@ -162,7 +201,7 @@ static void add_node(const layout *l, const lumat_export_object *object, float a
     lumat_buffer_add(out, "}", 1);
 }
 
-static void add_shapes(const layout *l, const lumat_export *what)
+static void add_shapes(layout *l, const lumat_export *what)
 {
     shape geometry;
     lumat_export_primitive primitive = build_shape(&geometry, what->shape == LUMAT_EXPORT_CUBE);
@@ -173,6 +212,48 @@ static void add_shapes(const layout *l, const lumat_export *what)
         if (is_shown(l, &object))
             add_node(l, &object, what->shape == LUMAT_EXPORT_PLANE ? l->placed[i].aspect : 1);
     }
+}
+
+static void widen_lanes(layout *l, const lumat_export_object *object, size_t index)
+{
+    lane *lanes[2] = {&l->lanes[index % l->columns], &l->lanes[l->columns + index / l->columns]};
+    for (size_t i = 0; i < object->primitive_count; i++) {
+        const lumat_export_primitive *p = &object->primitives[i];
+        for (size_t j = 0; j < p->vertex_count * 2; j++) {
+            float reach = MIN(fabsf(p->positions[j / 2 * 3 + j % 2]), 1e6F);
+            lanes[j % 2]->size = MAX(lanes[j % 2]->size, 2 * reach + LEAST_GAP);
+        }
+    }
+}
+
+static void centre_lanes(lane *lanes, size_t count)
+{
+    float total = 0;
+    for (size_t i = 0; i < count; i++) {
+        lanes[i].size = MAX(lanes[i].size, LEAST_CELL);
+        lanes[i].middle = total + lanes[i].size / 2;
+        total += lanes[i].size;
+    }
+    for (size_t i = 0; i < count; i++)
+        lanes[i].middle -= total / 2;
+}
+
+static void add_grid(layout *l, const lumat_export *what, size_t count)
+{
+    for (size_t i = 0, shown = 0; i < what->object_count; i++)
+        if (is_shown(l, &what->objects[i]))
+            widen_lanes(l, &what->objects[i], shown++);
+    centre_lanes(l->lanes, l->columns);
+    centre_lanes(l->lanes + l->columns, l->rows);
+    if (!what->object_count)
+        add_shapes(l, what);
+    for (size_t i = 0; i < what->object_count; i++)
+        if (is_shown(l, &what->objects[i]))
+            add_node(l, &what->objects[i], 1);
+    buffer *out = lumat_writer_next(l->writer, LIST_SCENES, NULL);
+    for (size_t i = 0; i < count; i++)
+        lumat_buffer_print(out, "%s%zu", i ? "," : "{\"nodes\":[", i);
+    lumat_buffer_print(out, "]}");
 }
 
 void lumat_writer_scene(gltf_writer *w, const lumat_export *what, const placed_material *placed)
@@ -187,13 +268,15 @@ void lumat_writer_scene(gltf_writer *w, const lumat_export *what, const placed_m
     while (l.columns * l.columns < count)
         l.columns++;
     l.rows = (size_t)divide_up(count, l.columns);
-    if (shapes)
-        add_shapes(&l, what);
-    for (size_t i = 0; i < what->object_count; i++)
-        if (is_shown(&l, &what->objects[i]))
-            add_node(&l, &what->objects[i], 1);
-    buffer *out = lumat_writer_next(w, LIST_SCENES, NULL);
-    for (size_t i = 0; i < count; i++)
-        lumat_buffer_print(out, "%s%zu", i ? "," : "{\"nodes\":[", i);
-    lumat_buffer_print(out, "]}");
+    l.lanes = calloc(l.columns + l.rows, sizeof *l.lanes);
+    if (l.lanes)
+        add_grid(&l, what, count);
+    if ((!l.lanes || l.out_of_memory) && w->faults.status == LUMAT_OK)
+        w->faults.status = OUT_OF_MEMORY(&w->faults.error);
+    for (size_t i = 0; i < l.text_count; i++)
+        free(l.texts[i]);
+    free(l.texts);
+    free(l.lanes);
+    lumat_map_free(&l.texts_by_geometry);
+    lumat_map_free(&l.meshes_by_text);
 }

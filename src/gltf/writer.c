@@ -124,16 +124,28 @@ static void add_image(gltf_writer *w, byte_span image, const char *name)
     free(ending);
 }
 
-size_t lumat_writer_texture(gltf_writer *w, byte_span image, const char *name, bool nearest)
+static void add_sampler(gltf_writer *w, unsigned sampling)
+{
+    enum { GL_CLAMP_TO_EDGE = 33071 };
+    bool nearest = sampling & SAMPLE_NEAREST;
+    buffer *out = lumat_writer_next(w, LIST_SAMPLERS, NULL);
+    lumat_buffer_print(out, "{\"magFilter\":%d,\"minFilter\":%d", nearest ? GL_NEAREST : GL_LINEAR,
+                       nearest ? GL_NEAREST_MIPMAP : GL_LINEAR_MIPMAP);
+    if (sampling & LUMAT_CLAMP_U)
+        lumat_buffer_print(out, ",\"wrapS\":%d", GL_CLAMP_TO_EDGE);
+    if (sampling & LUMAT_CLAMP_V)
+        lumat_buffer_print(out, ",\"wrapT\":%d", GL_CLAMP_TO_EDGE);
+    lumat_buffer_add(out, "}", 1);
+}
+
+size_t lumat_writer_texture(gltf_writer *w, byte_span image, const char *name, unsigned sampling)
 {
     size_t parts[2];
     size_t index = 0;
     if (is_new(w, LIST_IMAGES, 0, image.data, image.size, &parts[0]))
         add_image(w, image, name);
-    if (is_new(w, LIST_SAMPLERS, nearest, "", 0, &parts[1]))
-        lumat_buffer_print(lumat_writer_next(w, LIST_SAMPLERS, NULL),
-                           "{\"magFilter\":%d,\"minFilter\":%d}", nearest ? GL_NEAREST : GL_LINEAR,
-                           nearest ? GL_NEAREST_MIPMAP : GL_LINEAR_MIPMAP);
+    if (is_new(w, LIST_SAMPLERS, sampling, "", 0, &parts[1]))
+        add_sampler(w, sampling);
     if (is_new(w, LIST_TEXTURES, 0, parts, sizeof parts, &index))
         lumat_buffer_print(lumat_writer_next(w, LIST_TEXTURES, NULL),
                            "{\"source\":%zu,\"sampler\":%zu}", parts[0], parts[1]);

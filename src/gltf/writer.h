@@ -39,11 +39,14 @@ typedef struct gltf_writer {
     struct fingerprint *fingerprints;
 } gltf_writer;
 
+/* How a texture is read: this, LUMAT_CLAMP_U and LUMAT_CLAMP_V. */
+enum { SAMPLE_NEAREST = 4 };
+
 /* Starts the next element of a list, and returns the text to print it to. `index` may be NULL. */
 buffer *lumat_writer_next(gltf_writer *w, int list, size_t *index);
 void lumat_writer_use(gltf_writer *w, const char *extension);
 /* These return an index. `name` is a safe stem for the image's file, which no other image has. */
-size_t lumat_writer_texture(gltf_writer *w, byte_span image, const char *name, bool nearest);
+size_t lumat_writer_texture(gltf_writer *w, byte_span image, const char *name, unsigned sampling);
 size_t lumat_writer_vertices(gltf_writer *w, const float *values, size_t count, size_t each,
                              bool with_bounds);
 size_t lumat_writer_indices(gltf_writer *w, const uint32_t *indices, size_t count);

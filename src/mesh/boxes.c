@@ -33,7 +33,7 @@ static uint32_t side_facing(vector direction)
 /* How the faces of a box get their tiles. */
 typedef struct painting {
     transform turn;        /* Of the textures. */
-    const uint32_t *spans; /* NULL if no tile is aligned to the world. */
+    const uint32_t *spans; /* NULL to ignore alignment to the world. */
     bool has_one_tile, is_post;
     uint32_t tile;
 } painting;
@@ -43,9 +43,9 @@ static painting with_turned_tiles(const node_form *form)
     return (painting){lumat_facing(form->pose.facing), .spans = form->spans};
 }
 
-static painting with_one_tile(uint32_t tile)
+static painting with_one_tile(uint32_t tile, const uint32_t *spans)
 {
-    return (painting){NO_TRANSFORM, .has_one_tile = true, .tile = tile};
+    return (painting){NO_TRANSFORM, spans, .has_one_tile = true, .tile = tile};
 }
 
 /* A face's tile, and its UVs, as x and y, for any point on it. */
@@ -83,10 +83,13 @@ static face_paint paint_of(const painting *p, uint32_t side)
     uint32_t unturned = side_facing(transform_direction(&back, frame_of(side).z));
     face_paint paint = {p->has_one_tile ? p->tile : unturned,
                         transform_then(back, projection(unturned))};
-    if (p->spans && p->spans[unturned])
-        paint.uv = transform_then(projection(side), share_of_world(side, p->spans[unturned]));
+    uint32_t span = p->spans ? p->spans[paint.tile] : 0;
+    if (span)
+        paint.uv = projection(side);
     if (p->is_post)
         paint.uv = transform_then(paint.uv, along_post(side));
+    if (span)
+        paint.uv = transform_then(paint.uv, share_of_world(side, span));
     return paint;
 }
 
@@ -155,12 +158,12 @@ lumat_status lumat_mesh_cube(double chamfer, lumat_profile profile, lumat_mesh *
 
 void lumat_draw_glass(mesh_builder *b, const node_form *form)
 {
-    add_chamfered_box(b, whole_node, with_one_tile(0), form->chamfer);
+    add_chamfered_box(b, whole_node, with_one_tile(0, NULL), form->chamfer);
 }
 
 static void add_one_face(mesh_builder *b, lumat_box box, uint32_t side, uint32_t tile)
 {
-    const painting p = with_one_tile(tile);
+    const painting p = with_one_tile(tile, NULL);
     chamfer_face face;
     lumat_chamfer_face((chamfer){0, LUMAT_FLAT}, &face);
     add_face(b, &box, side, paint_of(&p, side), &face);
@@ -179,7 +182,7 @@ void lumat_draw_framed_glass(mesh_builder *b, const node_form *form)
             else
                 bar.high[axis] = -inner;
         }
-        add_box(b, bar, with_one_tile(0));
+        add_box(b, bar, with_one_tile(0, form->spans));
     }
     for (uint32_t side = 0; side < NODE_TILES; side++) {
         lumat_box box = whole_node;
@@ -193,13 +196,12 @@ void lumat_draw_framed_glass(mesh_builder *b, const node_form *form)
         add_box(
             b,
             (lumat_box){{-inner, -inner, -inner}, {inner, inner * (level * 2 / 63.0 - 1), inner}},
-            with_one_tile(FIRST_SPECIAL_TILE));
+            with_one_tile(FIRST_SPECIAL_TILE, form->spans));
 }
 
 void lumat_draw_fence(mesh_builder *b, const node_form *form)
 {
-    (void)form;
-    painting p = with_one_tile(0);
+    painting p = with_one_tile(0, form->spans);
     p.is_post = true;
     add_box(b, (lumat_box){{-0.125, -0.5, -0.125}, {0.125, 0.5, 0.125}}, p);
 }

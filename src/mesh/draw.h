@@ -41,9 +41,10 @@ transform lumat_yaw_to_wall(unsigned wall);
 /* All that decides a node's triangles. */
 typedef struct node_form {
     node_pose pose;
-    double scale;               /* 1 for a draw type that ignores visual_scale. */
-    uint32_t spans[NODE_TILES]; /* The nodes that each tile spans, if it is aligned to the world. */
-    chamfer chamfer;            /* Of a cube. */
+    double scale; /* 1 for a draw type that ignores visual_scale. */
+    uint32_t spans[FIRST_SPECIAL_TILE +
+                   1]; /* The nodes that each tile spans, if it is aligned to the world. */
+    chamfer chamfer;   /* Of a cube. */
     const lumat_node_box *boxes; /* NULL is a regular box. */
     unsigned level;              /* Of a leveled box whose param2 gives none. */
     const lumat_mesh *model;

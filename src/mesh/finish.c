@@ -8,6 +8,7 @@
 typedef struct vertex_key {
     mesh_corner corner;
     float handedness;
+    uint32_t island; /* Tells apart images that meet here but run different ways. */
 } vertex_key;
 
 typedef struct vertex {
@@ -40,9 +41,20 @@ static vector flattened(vector direction, vector normal)
     return vector_dot(flat, flat) > 1e-8 ? vector_unit(flat) : (vector){0, 0, 0};
 }
 
+static bool runs_alike(const vertex *v, vector along_u)
+{
+    vector so_far = vector_unit(v->along_u);
+    return vector_dot(so_far, along_u) >=
+           0.5 * vector_dot(so_far, so_far) * vector_dot(along_u, along_u);
+}
+
 static bool add_corner(welder *w, vertex_key key, vector along_u)
 {
+    enum { MOST_ISLANDS = 8 };
     size_t index = lumat_map_get(&w->known, &key, sizeof key);
+    while (index != NOT_IN_MAP && !runs_alike(&w->vertices[index], along_u) &&
+           ++key.island < MOST_ISLANDS)
+        index = lumat_map_get(&w->known, &key, sizeof key);
     if (index == NOT_IN_MAP) {
         index = w->vertex_count++;
         w->vertices[index] = (vertex){.key = key};
@@ -78,7 +90,7 @@ static bool weld_triangle(welder *w, const mesh_triangle *triangle)
         if (vector_dot(normal, facing) <= 0.01)
             normal = facing;
         mesh_corner corner = lumat_corner(position_of(&c[i]), normal, c[i].uv[0], c[i].uv[1]);
-        added = add_corner(w, (vertex_key){corner, handedness}, flattened(along_u, normal));
+        added = add_corner(w, (vertex_key){corner, handedness, 0}, flattened(along_u, normal));
     }
     return added;
 }

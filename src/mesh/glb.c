@@ -1,6 +1,6 @@
 #include "mesh/glb.h"
 
-lumat_status lumat_glb_split(byte_span file, glb_chunks *out, lumat_error *error)
+lumat_status lumat_gltf_split(byte_span file, glb_chunks *out, lumat_error *error)
 {
     *out = (glb_chunks){.json = file};
     byte_span *json = &out->json;

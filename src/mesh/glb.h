@@ -25,6 +25,6 @@ typedef struct glb_chunks {
 } glb_chunks;
 
 /* Finds the chunks of a GLB. Anything else is all JSON. */
-lumat_status lumat_glb_split(byte_span file, glb_chunks *out, lumat_error *error);
+lumat_status lumat_gltf_split(byte_span file, glb_chunks *out, lumat_error *error);
 
 #endif

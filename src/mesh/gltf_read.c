@@ -247,10 +247,10 @@ void lumat_read_gltf(mesh_builder *b, const uint8_t *data, size_t size)
 {
     gltf_reader r = {.builder = b};
     glb_chunks chunks;
-    b->status = lumat_glb_split((byte_span){data, size}, &chunks, &b->error);
+    b->status = lumat_gltf_split((byte_span){data, size}, &chunks, &b->error);
     if (b->status == LUMAT_OK)
-        b->status = lumat_json_parse(chunks.json.data, chunks.json.size, DEFAULT_JSON_DEPTH,
-                                     &r.root, NULL, &b->error);
+        b->status = lumat_json_parse_within(chunks.json.data, chunks.json.size, DEFAULT_JSON_DEPTH,
+                                            LUMAT_MAX_MODEL_BYTES, &r.root, NULL, &b->error);
     if (b->status != LUMAT_OK)
         return;
     check_loadable(&r);

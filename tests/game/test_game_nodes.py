@@ -100,9 +100,8 @@ def test_an_overlay_is_a_cut_out_just_above_its_face(folder):
      slice(0, 4)),
     ({"animation": {"type": "sheet_2d", "frames_w": 2, "frames_h": 2}}, ["--frame", 3],
      slice(4, 8), slice(2, 4)),
-    ({"align_style": "world", "scale": 2}, [], slice(0, 4), slice(0, 2)),
 ])
-def test_a_face_shows_one_frame_and_one_nodes_share(folder, settings, options, rows, columns):
+def test_a_face_shows_one_frame(folder, settings, options, rows, columns):
     model = export(folder, {"m:x": node({"name": "strip.png", **settings})}, *options)
     shown = model.texture(model.materials("m:x")[0]["pbrMetallicRoughness"]["baseColorTexture"])
     assert np.array_equal(shown, load(folder / "textures/strip.png")[rows, columns])

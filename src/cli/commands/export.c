@@ -1,4 +1,5 @@
-#include "cli/game_nodes.h"
+#include "cli/exporting.h"
+#include "cli/game_options.h"
 
 static cli_export_settings settings = {.frame = CLI_WHOLE_STRIP};
 
@@ -18,7 +19,7 @@ static int run(int count, char **arguments)
     if (code == EXIT_OK)
         code = cli_check_export_settings(&settings);
     if (code == EXIT_OK && cli_wants_definitions(count) && settings.shape != LUMAT_EXPORT_CUBE)
-        code = cli_usage_error("--shape is for expressions; a game's nodes are cubes");
+        code = cli_usage_error("--shape is for expressions; a game's nodes have their own");
     if (code == EXIT_OK)
         code = cli_open_game();
     cli_session session = {0};
@@ -64,8 +65,8 @@ const cli_command cli_export_command = {
         "OUT.bin and a folder OUT_textures. 'lumat import' gives back every byte.\n"
         "An expression with an error is left out, and the rest go on. With --all, companions that "
         "have no albedo get a white one.\n"
-        "With --game and no expression, it writes nodes: cubes with their six tiles, overlays, "
-        "tint and chamfer.",
+        "With --game and no expression, it writes nodes as Luanti draws them: their boxes, plants "
+        "and models, turned by --param2, with their overlays, tint and chamfer.",
     .examples = "lumat export 'stone.png^ore.png' wood.png --pack mypack -o out/blocks.glb\n"
                 "lumat export --all --pack mypack --packing both --shape none -o out/mypack.gltf\n"
                 "lumat export lava.png --frame 0 --emissive-strength 4 -o out/lava.glb\n"

@@ -1,0 +1,6 @@
+#include "model.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    return fuzz_model("model.b3d", data, size);
+}
