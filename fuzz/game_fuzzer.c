@@ -11,7 +11,7 @@ static buffer rewritten(const void *data, size_t size)
     buffer text = {0};
     lumat_game *game = NULL;
     lumat_error error;
-    if (lumat_game_parse(data, size, "/scans/", &game, &error) != LUMAT_OK)
+    if (lumat_game_read(data, size, "/scans/", &game, &error) != LUMAT_OK)
         return text;
     item_list items = {0};
     game_uses uses = {0};

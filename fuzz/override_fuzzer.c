@@ -11,11 +11,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     lumat_game *game = NULL;
     lumat_game *again = NULL;
     buffer text = {0};
-    if (lumat_game_parse(scan, sizeof scan - 1, "", &game, NULL) != LUMAT_OK)
+    if (lumat_game_read(scan, sizeof scan - 1, "", &game, NULL) != LUMAT_OK)
         abort();
     lumat_game_override_text(game, (const char *)data, size, "override.txt", NULL);
     lumat_game_format(game, &text);
-    if (lumat_game_parse(text.data, text.size, "", &again, NULL) != LUMAT_OK ||
+    if (lumat_game_read(text.data, text.size, "", &again, NULL) != LUMAT_OK ||
         lumat_item_expression(lumat_game_find(game, "a:c"), LUMAT_TOP))
         abort();
     free(text.data);

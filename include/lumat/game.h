@@ -2,8 +2,8 @@
 #ifndef LUMAT_GAME_H
 #define LUMAT_GAME_H
 
-#include <lumat/media.h>
 #include <lumat/node.h>
+#include <lumat/sink.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -143,6 +143,12 @@ LUMAT_API lumat_status lumat_scan(const lumat_scan_options *options, const lumat
 
 /* Relative paths in the file start from its folder. */
 LUMAT_API lumat_status lumat_game_open(const char *path, lumat_game **out, lumat_error *error);
+/* The same from bytes, which are not kept. `folder` may be NULL for the current one. */
+LUMAT_API lumat_status lumat_game_read(const void *data, size_t size, const char *folder,
+                                       lumat_game **out, lumat_error *error);
+/* As the file `name` of a sink. */
+LUMAT_API lumat_status lumat_game_save(const lumat_game *game, lumat_sink *sink, const char *name,
+                                       lumat_error *error);
 LUMAT_API lumat_status lumat_game_write(const lumat_game *game, const char *path,
                                         lumat_error *error);
 /* NULL is allowed. */
@@ -171,6 +177,21 @@ LUMAT_API const char *lumat_game_base(const lumat_game *game);
 /* Applies each override.txt of a texture pack, as a client does. `report` may be NULL. */
 LUMAT_API lumat_status lumat_game_override(lumat_game *game, lumat_tree *pack,
                                            const lumat_reporter *report, lumat_error *error);
+/* The same for each LUMAT_PACK of the sources, so that the highest wins. */
+LUMAT_API lumat_status lumat_game_override_all(lumat_game *game, const lumat_sources *sources,
+                                               const lumat_reporter *report, lumat_error *error);
+
+/* Give `items` to lumat_free(). This struct never grows. */
+typedef struct lumat_items {
+    const lumat_item **items;
+    size_t count;
+} lumat_items;
+
+/* The nodes that any pattern names, in the game's order; with no pattern, every item and entity. A
+ * pattern is a name, an alias, a shell's wildcards or "group:NAME", or several with commas between.
+ * One that names no node is an error. */
+LUMAT_API lumat_status lumat_game_select(const lumat_game *game, const char *const *patterns,
+                                         size_t count, lumat_items *out, lumat_error *error);
 
 /* "top", "overlay_top", "special1", "inventory" and so on, as in override.txt. */
 LUMAT_API const char *lumat_slot_name(lumat_slot slot);
@@ -195,7 +216,21 @@ typedef struct lumat_game_finding {
     const lumat_item *const *items;     /* Those concerned; for "coverage", the mod's nodes. */
     size_t item_count;
     size_t with_normal, with_specular; /* For "coverage": the nodes that have it on every face. */
+    size_t with_art;                   /* Likewise, those whose textures all come from packs. */
 } lumat_game_finding;
+
+/* This struct never grows. */
+typedef struct lumat_coverage {
+    size_t count;
+    size_t with_art; /* From a LUMAT_PACK of the sources, in place of the game's own. */
+    size_t with_normal, with_specular;
+} lumat_coverage;
+
+/* What cannot be seen is left out. Valid during the callback. Later versions only append fields. */
+typedef struct lumat_game_totals {
+    lumat_coverage textures; /* The files that nodes, items and entities draw. */
+    lumat_coverage nodes;
+} lumat_game_totals;
 
 enum { LUMAT_DEFAULT_MOST_WANTED = 10 };
 
@@ -203,12 +238,13 @@ enum { LUMAT_DEFAULT_MOST_WANTED = 10 };
 typedef struct lumat_game_check {
     size_t struct_size;
     const lumat_options *baking;  /* With the game's media attached. */
-    const lumat_sources *sources; /* If set, a missing file gets a suggestion. */
+    const lumat_sources *sources; /* For suggestions and `with_art`; may be NULL. */
     const lumat_runner *runner;
     size_t most_wanted; /* How many textures to report as "missing-companion". */
     /* Called on the calling thread, in the same order for any runner. */
     void (*found)(void *user, const lumat_game_finding *finding);
     void *user;
+    void (*totals)(void *user, const lumat_game_totals *totals); /* Called last; may be NULL. */
 } lumat_game_check;
 
 /* Finds the faults of every expression, "bare-overlay", "bad-animation", "bad-palette",

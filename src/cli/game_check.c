@@ -1,6 +1,7 @@
 /* check --game */
 #include "cli/game_check.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 const lumat_code_help cli_game_codes[] = {
@@ -15,6 +16,11 @@ const lumat_code_help cli_game_codes[] = {
     {"bad-definition", "a part of a node's definition that Luanti drops", NULL},
     {"bare-overlay", "metal or glow shows through an opaque overlay",
      "Give the overlay an _s of its own; 1x1 is enough."},
+    {"partial-layer",
+     "a layer and the image beneath it differ in size, so one hides part of the other",
+     "Luanti does not scale a group. In a pack, draw both textures at one size; in a mod, end the "
+     "group with ^[resize."},
+    {"ignored", "Luanti passes over a part of an expression", NULL},
     {"bad-node-property", "a lumat_ group that clients will ignore",
      "Set it with lumat.set_material or _material, which check their values."},
     {"bad-override", "Luanti passes over a line of override.txt, or part of it",
@@ -25,8 +31,11 @@ const lumat_code_help cli_game_codes[] = {
     {0},
 };
 
+static lumat_game_totals totals;
+
 static void add_counts(json_object *fields, const lumat_game_finding *f)
 {
+    json_object_object_add(fields, "with_art", json_object_new_uint64(f->with_art));
     json_object_object_add(fields, "with_normal", json_object_new_uint64(f->with_normal));
     json_object_object_add(fields, "with_specular", json_object_new_uint64(f->with_specular));
 }
@@ -55,6 +64,52 @@ static void report_finding(void *report, const lumat_game_finding *f)
     json_object_put(fields);
 }
 
+static void keep_totals(void *user, const lumat_game_totals *found)
+{
+    (void)user;
+    totals = *found;
+}
+
+static json_object *coverage_as_json(lumat_coverage sum)
+{
+    json_object *object = cli_need(json_object_new_object());
+    json_object_object_add(object, "count", json_object_new_uint64(sum.count));
+    add_counts(object, &(lumat_game_finding){.with_normal = sum.with_normal,
+                                             .with_specular = sum.with_specular,
+                                             .with_art = sum.with_art});
+    return object;
+}
+
+static void describe_coverage(buffer *out, const char *noun, lumat_coverage sum)
+{
+    size_t whole = MAX(sum.count, 1);
+    lumat_buffer_print(
+        out, "%zu %s%s: a pack's art on %zu (%zu%%), _n on %zu (%zu%%), _s on %zu (%zu%%)",
+        sum.count, noun, cli_plural(sum.count), sum.with_art, 100 * sum.with_art / whole,
+        sum.with_normal, 100 * sum.with_normal / whole, sum.with_specular,
+        100 * sum.with_specular / whole);
+}
+
+void cli_summarise_game(void)
+{
+    buffer text = {0};
+    describe_coverage(&text, "texture", totals.textures);
+    lumat_buffer_print(&text, "; ");
+    size_t first = text.size;
+    describe_coverage(&text, "node", totals.nodes);
+    cli_need(text.failed ? NULL : text.data);
+    cli_summary("%.*s", (int)(first - strlen("; ")), text.data);
+    cli_summary("%s", text.data + first);
+    if (cli.json) {
+        json_object *line = cli_finding_as_json(
+            &(lumat_diagnostic){LUMAT_NOTE, "totals", .message = text.data}, LUMAT_NOTE);
+        json_object_object_add(line, "textures", coverage_as_json(totals.textures));
+        json_object_object_add(line, "nodes", coverage_as_json(totals.nodes));
+        cli_print_json(line);
+    }
+    free(text.data);
+}
+
 int cli_check_game(const cli_session *session, cli_report *report, size_t most_wanted)
 {
     int code = cli_apply_overrides(session, &(lumat_reporter){cli_report_add, report});
@@ -67,7 +122,8 @@ int cli_check_game(const cli_session *session, cli_report *report, size_t most_w
                                     .runner = cli_runner(),
                                     .most_wanted = most_wanted,
                                     .found = report_finding,
-                                    .user = report};
+                                    .user = report,
+                                    .totals = keep_totals};
     lumat_error error;
     return lumat_check_game(cli_game.game, &check, &error) == LUMAT_OK
                ? EXIT_OK

@@ -8,5 +8,7 @@ extern const lumat_code_help cli_game_codes[];
 
 /* Checks the open game into the report. Returns an exit code, which findings do not affect. */
 int cli_check_game(const cli_session *session, cli_report *report, size_t most_wanted);
+/* Prints the totals that cli_check_game() found. */
+void cli_summarise_game(void);
 
 #endif

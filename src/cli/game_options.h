@@ -34,6 +34,8 @@ int cli_check_game_arguments(int count);
 /* Reads the scan, if any, and adds its media to the sources. Call it before the session is opened,
  * and close the game after the session. Returns an exit code. */
 int cli_open_game(void);
+/* Its second half, for a game that is open already. */
+int cli_add_game_sources(void);
 void cli_close_game(void);
 /* Applies the override.txt of each --pack. Returns an exit code. */
 int cli_apply_overrides(const cli_session *session, const lumat_reporter *reporter);
@@ -45,8 +47,8 @@ int cli_select_items(const cli_session *session, item_list *out);
 int cli_bake_game(const cli_session *session, const char *folder);
 
 /* Scans with a progress bar, and adds to an error the flag that would get past it: --server,
- * --mods,
- * --without or --timeout. An interrupt takes effect once the server and its folder are gone. */
+ * --mods, --without or --timeout. An interrupt takes effect once the server and its folder are
+ * gone. */
 lumat_status cli_scan(const lumat_scan_options *options, lumat_game **game, lumat_error *error);
 
 #endif

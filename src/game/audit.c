@@ -63,8 +63,46 @@ static void note_step(void *user, const lumat_step *step)
         return;
     }
     drawn_file *file = &result->files[result->file_count++];
-    file->name = copy_of(result, step->file);
+    *file = (drawn_file){.name = copy_of(result, step->file)};
     memcpy(file->has, result->has, sizeof file->has);
+}
+
+static bool is_clear(const audit *a, const char *expression, examined *result)
+{
+    lumat_material *material = NULL;
+    result->out_of_memory |=
+        lumat_bake(a->keeping, expression, strlen(expression), NULL, &material) == LUMAT_NO_MEMORY;
+    if (!material)
+        return false;
+    lumat_image albedo = lumat_material_plane(material, LUMAT_ALBEDO);
+    size_t area = (size_t)albedo.width * albedo.height;
+    size_t clear = 0;
+    while (clear < area && ((const texel *)albedo.rgba)[clear].a == 0)
+        clear++;
+    lumat_release(material);
+    return clear == area;
+}
+
+static void note_source(void *user, const lumat_candidate *candidate)
+{
+    if (candidate->chosen && candidate->plane == LUMAT_ALBEDO)
+        ((drawn_file *)user)->is_from_pack = candidate->kind == LUMAT_PACK;
+}
+
+static void look_at_texels(const audit *a, const char *expression, examined *result)
+{
+    result->is_clear = true;
+    for (drawn_file *file = result->files; file && file < result->files + result->file_count;
+         file++) {
+        file->is_clear = is_clear(a, file->name, result);
+        result->is_clear &= file->is_clear;
+        /* Without `verify`, a trace changes nothing. */
+        if (a->check.sources)
+            lumat_sources_trace((lumat_sources *)a->check.sources, file->name, false, note_source,
+                                file);
+    }
+    if (strchr(expression, '[') || result->fault_count)
+        result->is_clear = is_clear(a, expression, result);
 }
 
 static void examine(void *argument, size_t index)
@@ -77,6 +115,8 @@ static void examine(void *argument, size_t index)
                       &(lumat_reporter){lumat_keep_fault, result}, note_step, result);
     result->out_of_memory |= status == LUMAT_NO_MEMORY;
     result->is_sound = status == LUMAT_OK;
+    if (status == LUMAT_OK && !result->out_of_memory)
+        look_at_texels(a, expression, result);
     if (status == LUMAT_OK && !result->out_of_memory && a->covering && result->has[LUMAT_SPECULAR])
         lumat_find_bare_overlays(a, expression, result);
 }

@@ -14,6 +14,8 @@ typedef struct kept_fault {
 typedef struct drawn_file {
     char *name;
     bool has[LUMAT_PLANE_COUNT];
+    bool is_clear; /* It has no visible texel. */
+    bool is_from_pack;
 } drawn_file;
 
 /* What is known of one expression. */
@@ -24,6 +26,7 @@ typedef struct examined {
     size_t file_count, file_capacity;
     bool has[LUMAT_PLANE_COUNT];
     uint32_t width, height;
+    bool is_clear;
     bool is_sound; /* It has no error. */
     bool out_of_memory;
 } examined;
@@ -40,9 +43,11 @@ typedef struct audit {
 /* A lumat_reporter's function; `user` is an `examined`. */
 void lumat_keep_fault(void *user, const lumat_diagnostic *diagnostic);
 void lumat_find_bare_overlays(const audit *a, const char *expression, examined *result);
-/* These are false when memory runs out. The last takes over `message`. */
+/* These are false when memory runs out. lumat_tell_finding() takes over `message`. */
 bool lumat_report_coverage(const audit *a);
 bool lumat_report_definitions(const audit *a);
+bool lumat_report_totals(const audit *a, const item_list *nodes);
+lumat_coverage lumat_count_dressed(const audit *a, const lumat_item *const *nodes, size_t count);
 /* Names the users, which share a mod, and the expression around the diagnostic's message. */
 bool lumat_report_to_users(const audit *a, const char *expression, const lumat_item *const *users,
                            size_t count, lumat_diagnostic diagnostic);

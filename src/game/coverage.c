@@ -9,14 +9,81 @@ typedef struct mod_nodes {
     size_t count;
 } mod_nodes;
 
-static bool has_on_every_face(const audit *a, const lumat_item *node, lumat_plane plane)
+/* Some draw types show only their first tile, or first two. */
+static bool draws_slot(const lumat_item *node, size_t slot)
 {
-    for (size_t face = 0; face < LUMAT_FACE_COUNT; face++) {
-        size_t use = lumat_use_of(&a->uses, node, face);
-        if (use == NOT_IN_MAP || !a->results[use].has[plane])
-            return false;
-    }
+    static const struct {
+        char drawtype[28];
+        uint8_t tiles;
+    } few[] = {{"glasslike", 1}, {"plantlike", 1}, {"signlike", 1},
+               {"firelike", 1},  {"fencelike", 1}, {"glasslike_framed_optional", 2},
+               {"torchlike", 3}, {"raillike", 4}};
+    for (size_t i = 0; i < COUNT_OF(few) && slot < LUMAT_SPECIAL; i++)
+        if (strcmp(node->drawtype, few[i].drawtype) == 0)
+            return slot % LUMAT_FACE_COUNT < few[i].tiles;
     return true;
+}
+
+static bool ignores_alpha(const lumat_item *node, size_t slot)
+{
+    return slot < LUMAT_FACE_COUNT && strcmp(node->texture_alpha, "opaque") == 0;
+}
+
+/* NULL if nothing of that tile can be seen. */
+static const examined *shown_in(const audit *a, const lumat_item *node, size_t slot)
+{
+    size_t use = draws_slot(node, slot) ? lumat_use_of(&a->uses, node, slot) : NOT_IN_MAP;
+    return use == NOT_IN_MAP || (a->results[use].is_clear && !ignores_alpha(node, slot))
+               ? NULL
+               : &a->results[use];
+}
+
+static bool shows_anything(const audit *a, const lumat_item *item)
+{
+    for (size_t slot = 0; slot < LUMAT_INVENTORY && lumat_is_visible_node(item); slot++)
+        if (shown_in(a, item, slot))
+            return true;
+    return false;
+}
+
+static bool is_all_from_packs(const examined *tile)
+{
+    size_t from_packs = 0;
+    for (size_t i = 0; i < tile->file_count; i++) {
+        if (!tile->files[i].is_from_pack && !tile->files[i].is_clear)
+            return false;
+        from_packs += tile->files[i].is_from_pack;
+    }
+    return from_packs != 0;
+}
+
+/* A node whose faces are all clear, such as a flowing liquid, is judged by its other tiles. */
+static void count_node(const audit *a, const lumat_item *node, lumat_coverage *sum)
+{
+    bool art = true;
+    bool normal = true;
+    bool specular = true;
+    bool has_face = false;
+    for (size_t slot = 0; slot < (has_face ? LUMAT_FACE_COUNT : LUMAT_INVENTORY); slot++) {
+        const examined *tile = shown_in(a, node, slot);
+        if (!tile)
+            continue;
+        has_face |= slot < LUMAT_FACE_COUNT;
+        art &= is_all_from_packs(tile);
+        normal &= tile->has[LUMAT_NORMAL];
+        specular &= tile->has[LUMAT_SPECULAR];
+    }
+    sum->with_art += art;
+    sum->with_normal += normal;
+    sum->with_specular += specular;
+}
+
+lumat_coverage lumat_count_dressed(const audit *a, const lumat_item *const *nodes, size_t count)
+{
+    lumat_coverage sum = {.count = count};
+    for (size_t i = 0; i < count; i++)
+        count_node(a, nodes[i], &sum);
+    return sum;
 }
 
 static size_t percent(size_t part, size_t whole)
@@ -26,16 +93,21 @@ static size_t percent(size_t part, size_t whole)
 
 static bool report_mod(const audit *a, mod_nodes mod)
 {
-    lumat_game_finding f = {.mod = mod.nodes[0]->mod, .items = mod.nodes, .item_count = mod.count};
-    for (size_t i = 0; i < mod.count; i++) {
-        f.with_normal += has_on_every_face(a, mod.nodes[i], LUMAT_NORMAL);
-        f.with_specular += has_on_every_face(a, mod.nodes[i], LUMAT_SPECULAR);
-    }
+    lumat_coverage sum = lumat_count_dressed(a, mod.nodes, mod.count);
+    const lumat_game_finding f = {.mod = mod.nodes[0]->mod,
+                                  .items = mod.nodes,
+                                  .item_count = mod.count,
+                                  .with_normal = sum.with_normal,
+                                  .with_specular = sum.with_specular,
+                                  .with_art = sum.with_art};
     buffer message = {0};
     lumat_buffer_print(&message, "%s: %zu node%s, _n on %zu (%zu%%), _s on %zu (%zu%%)", f.mod,
                        mod.count, mod.count == 1 ? "" : "s", f.with_normal,
                        percent(f.with_normal, mod.count), f.with_specular,
                        percent(f.with_specular, mod.count));
+    if (f.with_art)
+        lumat_buffer_print(&message, ", a pack's art on %zu (%zu%%)", f.with_art,
+                           percent(f.with_art, mod.count));
     return lumat_tell_finding(a, (lumat_diagnostic){LUMAT_NOTE, .code = "coverage"}, &message, f);
 }
 
@@ -94,10 +166,12 @@ static bool wish_for(wish_list *list, const drawn_file *file, const lumat_item *
 static bool wish_for_node(const audit *a, wish_list *list, const lumat_item *node)
 {
     for (size_t slot = 0; slot < LUMAT_INVENTORY; slot++) {
-        size_t use = lumat_use_of(&a->uses, node, slot);
-        for (size_t i = 0; use != NOT_IN_MAP && i < a->results[use].file_count; i++)
-            if (!wish_for(list, &a->results[use].files[i], node))
+        const examined *tile = shown_in(a, node, slot);
+        for (size_t i = 0; tile && i < tile->file_count; i++) {
+            bool shows = !tile->files[i].is_clear || (i == 0 && ignores_alpha(node, slot));
+            if (shows && !wish_for(list, &tile->files[i], node))
                 return false;
+        }
     }
     return true;
 }
@@ -149,10 +223,11 @@ bool lumat_report_coverage(const audit *a)
     item_list nodes = {0};
     bool fine = true;
     for (size_t i = 0; i < a->game->item_count && fine; i++)
-        if (lumat_is_visible_node(&a->game->items[i]))
+        if (shows_anything(a, &a->game->items[i]))
             fine = lumat_item_list_add(&nodes, &a->game->items[i]);
     if (fine && nodes.count)
         fine = report_wishes(a, &nodes) && report_mods(a, &nodes);
+    fine = fine && lumat_report_totals(a, &nodes);
     free(nodes.items);
     return fine;
 }

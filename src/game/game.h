@@ -77,9 +77,6 @@ size_t lumat_game_id_length(const char *folder);
 /* False for an airlike node, and for any other item. */
 bool lumat_is_visible_node(const lumat_item *item);
 
-/* `folder`, which is empty or ends in a slash, goes before each relative path. */
-lumat_status lumat_game_parse(const void *data, size_t size, const char *folder, lumat_game **out,
-                              lumat_error *error);
 /* Appends the game as JSON. */
 void lumat_game_format(const lumat_game *game, buffer *out);
 /* Appends a JSON string. */

@@ -400,7 +400,8 @@ static const char *read_path(reader *r, json_object *object, const char *field)
     const char *path = read_text(r, object, field, NULL);
     if (!path || path[0] == '/')
         return path;
-    char *joined = lumat_printed("%s%s", r->folder, path);
+    char *joined = lumat_printed("%s%s%s", r->folder,
+                                 r->folder[0] && !lumat_ends_with(r->folder, "/") ? "/" : "", path);
     r->game->out_of_memory |= !joined;
     path = keep(r, joined ? joined : "");
     free(joined);
@@ -480,15 +481,18 @@ static lumat_status read_game(reader *r, json_object *root)
     return r->failed ? LUMAT_BAD_INPUT : LUMAT_OK;
 }
 
-lumat_status lumat_game_parse(const void *data, size_t size, const char *folder, lumat_game **out,
-                              lumat_error *error)
+lumat_status lumat_game_read(const void *data, size_t size, const char *folder, lumat_game **out,
+                             lumat_error *error)
 {
     json_object *root = NULL;
+    if (!out || (size && !data))
+        return FAIL(error, LUMAT_BAD_ARGUMENT, "bad argument");
     *out = NULL;
-    lumat_status status = lumat_json_parse(data, size, DEFAULT_JSON_DEPTH, &root, NULL, error);
+    lumat_status status = lumat_json_parse_within(data, size, DEFAULT_JSON_DEPTH,
+                                                  LUMAT_MAX_GAME_BYTES, &root, NULL, error);
     if (status != LUMAT_OK)
         return status;
-    reader r = {calloc(1, sizeof *r.game), folder, .error = error};
+    reader r = {calloc(1, sizeof *r.game), folder ? folder : "", .error = error};
     status = r.game ? read_game(&r, root) : OUT_OF_MEMORY(error);
     json_object_put(root);
     if (status == LUMAT_OK)
@@ -508,9 +512,9 @@ lumat_status lumat_game_open(const char *path, lumat_game **out, lumat_error *er
     if (status != LUMAT_OK)
         return status;
     const char *slash = strrchr(path, '/');
-    char *folder = strndup(path, slash ? (size_t)(slash - path) + 1 : 0);
-    status = folder ? lumat_game_parse(bytes.data, bytes.size, folder, out, error)
-                    : OUT_OF_MEMORY(error);
+    char *folder = lumat_printed("%.*s", slash ? (int)(slash - path) + 1 : 0, path);
+    status =
+        folder ? lumat_game_read(bytes.data, bytes.size, folder, out, error) : OUT_OF_MEMORY(error);
     if (status != LUMAT_OK && error)
         lumat_set_error(error, "%s: %s", path, error->message);
     free(folder);

@@ -304,12 +304,26 @@ void lumat_game_format(const lumat_game *game, buffer *out)
     add(out, "}\n");
 }
 
-lumat_status lumat_game_write(const lumat_game *game, const char *path, lumat_error *error)
+lumat_status lumat_game_save(const lumat_game *game, lumat_sink *sink, const char *name,
+                             lumat_error *error)
 {
+    if (!game || !sink || !name)
+        return FAIL(error, LUMAT_BAD_ARGUMENT, "bad argument");
     buffer text = {0};
     lumat_game_format(game, &text);
-    lumat_status status =
-        text.failed ? OUT_OF_MEMORY(error) : lumat_write_file(path, text.data, text.size, error);
+    lumat_status status = text.failed ? OUT_OF_MEMORY(error)
+                                      : lumat_sink_write(sink, name, text.data, text.size, error);
     free(text.data);
+    return status;
+}
+
+lumat_status lumat_game_write(const lumat_game *game, const char *path, lumat_error *error)
+{
+    lumat_sink *sink = NULL;
+    const char *name = NULL;
+    lumat_status status = lumat_sink_beside(path, NULL, &sink, &name, error);
+    if (status == LUMAT_OK)
+        status = lumat_game_save(game, sink, name, error);
+    lumat_sink_close(sink);
     return status;
 }

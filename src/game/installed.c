@@ -1,6 +1,6 @@
 #include "game/installed.h"
 
-#include "game/spans.h"
+#include "base/settings.h"
 #include "os/files.h"
 
 #include <stdio.h>
@@ -108,28 +108,17 @@ lumat_status lumat_find_game(const char *wanted, const char *server, installed_g
                 wanted);
 }
 
-/* As in the engine, the last line for a key wins, and three quotes enclose a value of many lines.
- */
 char *lumat_read_setting(const char *folder, const char *file, const char *key)
 {
     lumat_bytes bytes;
     if (lumat_read_file(lumat_path_in(folder, file).text, LARGEST_SETTINGS, &bytes, NULL) !=
         LUMAT_OK)
         return NULL;
-    span found = {0};
-    for (span rest = span_of((const char *)bytes.data, bytes.size); rest.length;) {
-        span value = lumat_take(&rest, '\n');
-        span name = span_trimmed(lumat_take(&value, '='));
-        value = span_trimmed(value);
-        if (span_equals(value, "\"\"\"") && name.length && name.text[0] != '#') {
-            value = span_of(rest.text, 0);
-            while (rest.length && !span_equals(span_trimmed(lumat_take(&rest, '\n')), "\"\"\""))
-                value.length = (size_t)(rest.text - value.text);
-        }
-        if (span_equals(name, key))
-            found = span_trimmed(value);
-    }
-    char *copy = found.length ? lumat_printed("%.*s", (int)found.length, found.text) : NULL;
+    setting found;
+    bool is_set = lumat_find_setting((text_part){(const char *)bytes.data, bytes.size},
+                                     (text_part){key, strlen(key)}, &found) &&
+                  found.value.length;
+    char *copy = is_set ? lumat_printed("%.*s", (int)found.value.length, found.value.start) : NULL;
     free(bytes.data);
     return copy;
 }

@@ -20,6 +20,8 @@ bool lumat_real_path(const char *path, path_text *out);
 /* The first FOLDER/name that is accepted, of folders separated by colons, which may be NULL. */
 bool lumat_search_folders(const char *folders, const char *name, bool (*accept)(const char *path),
                           path_text *out);
+/* With a shell's wildcards. */
+bool lumat_name_matches(const char *pattern, const char *name);
 /* The names in a folder, sorted, apart from "." and "..". Give `out->names` to free(). */
 lumat_status lumat_folder_names(const char *folder, lumat_names *out, lumat_error *error);
 

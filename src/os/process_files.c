@@ -1,20 +1,14 @@
 /* The paths and temporary folders of process.h. */
 #include "os/process.h"
 
-#include <dirent.h>
-#include <errno.h>
+#include "os/files.h"
+
+#include <fnmatch.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-static lumat_status system_failed(lumat_error *error, const char *action, const char *subject)
-{
-    return errno == ENOMEM
-               ? OUT_OF_MEMORY(error)
-               : FAIL(error, LUMAT_IO_FAILED, "cannot %s %s: %s", action, subject, strerror(errno));
-}
 
 static path_text joined(const char *folder, size_t folder_length, const char *name)
 {
@@ -59,25 +53,41 @@ bool lumat_search_folders(const char *folders, const char *name, bool (*accept)(
     return false;
 }
 
+bool lumat_name_matches(const char *pattern, const char *name)
+{
+    return fnmatch(pattern, name, 0) == 0;
+}
+
 static int compare_names(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+typedef struct name_list {
+    buffer text; /* Each is followed by a NUL. */
+    size_t count;
+} name_list;
+
+static lumat_status add_name(void *user, const char *name, const file_facts *facts)
+{
+    (void)facts;
+    name_list *list = user;
+    lumat_buffer_add(&list->text, name, strlen(name) + 1);
+    list->count++;
+    return LUMAT_OK;
+}
+
 lumat_status lumat_folder_names(const char *folder, lumat_names *out, lumat_error *error)
 {
     *out = (lumat_names){0};
-    DIR *listing = opendir(folder);
-    if (!listing)
-        return system_failed(error, "read", folder);
-    buffer text = {0};
-    size_t count = 0;
-    for (const struct dirent *item; (item = readdir(listing));)
-        if (strcmp(item->d_name, ".") != 0 && strcmp(item->d_name, "..") != 0) {
-            lumat_buffer_add(&text, item->d_name, strlen(item->d_name) + 1);
-            count++;
-        }
-    closedir(listing);
+    name_list list = {0};
+    lumat_status status = lumat_visit_folder(folder, add_name, &list, error);
+    buffer text = list.text;
+    size_t count = list.count;
+    if (status != LUMAT_OK) {
+        free(text.data);
+        return status;
+    }
     const char **names = text.failed ? NULL : malloc((count + 1) * sizeof *names + text.size);
     if (names && count) {
         const char *name = memcpy(names + count, text.data, text.size);
@@ -101,12 +111,12 @@ lumat_status lumat_make_temporary(const char *prefix, path_text *out, lumat_erro
     if (out->text[0] && mkdtemp(out->text))
         return LUMAT_OK;
     out->text[0] = '\0';
-    return system_failed(error, "make a temporary folder in", wanted);
+    return lumat_io_failed(error, "make a temporary folder in", wanted);
 }
 
 lumat_status lumat_make_link(const char *target, const char *path, lumat_error *error)
 {
-    return symlink(target, path) == 0 ? LUMAT_OK : system_failed(error, "link to", target);
+    return symlink(target, path) == 0 ? LUMAT_OK : lumat_io_failed(error, "link to", target);
 }
 
 static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place)

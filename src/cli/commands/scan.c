@@ -105,12 +105,16 @@ static int run(int count, char **arguments)
                                         .server = server,
                                         .seconds = (uint32_t)seconds};
     lumat_status status = cli_scan(&options, &game, &error);
-    if (status == LUMAT_OK)
-        status = lumat_game_write(game, output, &error);
-    if (status == LUMAT_OK)
+    lumat_sink *sink = NULL;
+    const char *name = NULL;
+    int code =
+        status == LUMAT_OK ? cli_open_sink(output, &name, &sink) : cli_error("%s", error.message);
+    if (code == EXIT_OK && lumat_game_save(game, sink, name, &error) != LUMAT_OK)
+        code = cli_error("%s", error.message);
+    if (code == EXIT_OK)
         summarise(game);
     lumat_game_close(game);
-    return status == LUMAT_OK ? EXIT_OK : cli_error("%s", error.message);
+    return cli_close_sink(sink, code);
 }
 
 static const cli_option options[] = {
@@ -130,8 +134,8 @@ const cli_command cli_scan_command = {
     .usage = "GAME [--mods DIR]... -o FILE",
     .description =
         "Loads GAME, a folder or the name of an installed game, in a temporary world, and records "
-        "the textures, colours and groups of every item and entity. bake, check, export and "
-        "preview read the file with --game.\n"
+        "the textures, shapes and groups of every item and entity. Other commands "
+        "read the file with --game.\n"
         "This runs the Lua of the game and its mods, so scan only what you would play. The server "
         "listens on 127.0.0.1 alone and is not announced.",
     .examples = "lumat scan minetest_game -o game.json\n"
