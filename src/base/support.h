@@ -37,6 +37,14 @@ bool lumat_stays_inside(const char *path);
 /* A new string that a POSIX shell reads as this one word, quoted only if need be; or NULL. */
 char *lumat_shell_word(const char *text);
 
+/* Turns the png_level of options into the encoder's. False if it is out of range. */
+static inline bool lumat_settle_png_level(int *level)
+{
+    bool is_valid = *level >= LUMAT_PNG_STORED && *level <= LUMAT_MAX_PNG_LEVEL;
+    *level = *level ? MAX(*level, 0) : LUMAT_DEFAULT_PNG_LEVEL;
+    return is_valid;
+}
+
 /* Growing bytes, always followed by a NUL. Start it as {0}, and free `data`. After a failed
  * allocation it ignores what is added, so check `failed` once at the end. */
 typedef struct buffer {

@@ -1,20 +1,13 @@
-/* Bakes a list of expressions to files. */
+/* Bakes to files, with the command's messages. */
 #ifndef LUMAT_CLI_BAKING_H
 #define LUMAT_CLI_BAKING_H
 
 #include "cli/cli.h"
 
-typedef struct cli_bake_target {
-    /* A folder, in which each output takes its expression's name or else its line number; or,
-     * with `is_stem`, the one output's own path without ".png". */
-    const char *path;
-    bool is_stem;
-    /* If set, gets a bit (1 << plane) for each file written for each expression. */
-    uint8_t *written;
-} cli_bake_target;
-
-/* Prints diagnostics, --json lines and a summary. Returns an exit code. */
-int cli_bake_to_files(const cli_session *session, const cli_expressions *list,
-                      const cli_bake_target *target);
+/* `output` is a folder or zip; or, with `is_stem`, the one material's path. Each of these prints
+ * diagnostics, --json lines and a summary, and returns an exit code. */
+int cli_bake_list(const cli_session *session, const cli_expressions *list, const char *output,
+                  bool is_stem);
+int cli_bake_items(const cli_session *session, const char *output);
 
 #endif

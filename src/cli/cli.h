@@ -74,6 +74,12 @@ typedef struct cli_settings {
 
 extern cli_settings cli;
 
+/* --level, as the png_level of a job's options. */
+static inline int cli_png_level(void)
+{
+    return cli.png_level ? (int)cli.png_level : LUMAT_PNG_STORED;
+}
+
 enum { CLI_MOST_OPTIONS = 64 };
 /* A command's own options, then its common ones. Returns how many. */
 size_t cli_options_of(const cli_command *command, const cli_option *options[CLI_MOST_OPTIONS]);

@@ -11,8 +11,7 @@ lumat_gltf_options cli_gltf_options(const cli_gltf_reading *reading)
     lumat_gltf_options options = {.struct_size = sizeof options,
                                   .reporter = &cli_reporter,
                                   .runner = cli_runner(),
-                                  .png_level =
-                                      cli.png_level ? (int)cli.png_level : LUMAT_PNG_STORED,
+                                  .png_level = cli_png_level(),
                                   .max_memory = cli.max_memory,
                                   .max_file_bytes = cli.max_file_bytes,
                                   .max_zip_entries = cli.max_zip_entries};

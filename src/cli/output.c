@@ -1,4 +1,5 @@
 /* What -o names: its sink, and its place among the sources. */
+#include "cli/deriving.h"
 #include "cli/game_options.h"
 
 #include <stdlib.h>
@@ -43,6 +44,7 @@ int cli_open_sink(const char *path, const char **name, lumat_sink **out)
         return cli_error("%s", error.message);
     cli_guard_file(*out, cli.list);
     cli_guard_file(*out, cli_game.path);
+    cli_guard_rules(*out);
     return EXIT_OK;
 }
 

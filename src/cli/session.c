@@ -1,6 +1,6 @@
 /* Sources and a context from the common options, and baking with diagnostics. */
-#include "cli/cli.h"
-
+#include "cli/deriving.h"
+#include "cli/game_options.h"
 #include "os/files.h"
 
 #include <stdlib.h>
@@ -51,7 +51,8 @@ int cli_open_session(cli_session *session, bool white_orphans)
                                            .max_memory = cli.max_memory};
     lumat_sources_create(&choices, &session->sources);
     cli_need(session->sources);
-    session->is_current_folder = !cli.packs.count && !cli.media.count && !cli.bases.count;
+    session->is_current_folder =
+        !cli.packs.count && !cli.media.count && !cli.bases.count && !cli_game.game;
     lumat_error error;
     cli_expect_output(session->sources, session->is_current_folder);
     if ((session->is_current_folder &&
@@ -62,6 +63,11 @@ int cli_open_session(cli_session *session, bool white_orphans)
         cli_close_session(session);
         return cli_error("%s", error.message);
     }
+    int code = cli_start_deriving(session->sources);
+    if (code != EXIT_OK) {
+        cli_close_session(session);
+        return code;
+    }
     lumat_options options = cli_context_options(session->sources);
     lumat_create(&options, &session->context);
     cli_need(session->context);
@@ -71,6 +77,7 @@ int cli_open_session(cli_session *session, bool white_orphans)
 void cli_close_session(cli_session *session)
 {
     lumat_destroy(session->context);
+    cli_stop_deriving();
     lumat_sources_destroy(session->sources);
     *session = (cli_session){0};
 }

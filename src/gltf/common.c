@@ -17,9 +17,8 @@ lumat_status lumat_gltf_settle(const lumat_gltf_options *given, lumat_gltf_optio
 {
     *out = (lumat_gltf_options){0};
     if ((given && !lumat_copy_options(out, sizeof *out, given)) ||
-        out->png_level < LUMAT_PNG_STORED || out->png_level > LUMAT_MAX_PNG_LEVEL)
+        !lumat_settle_png_level(&out->png_level))
         return FAIL(error, LUMAT_BAD_ARGUMENT, "the glTF options are not valid");
-    out->png_level = out->png_level ? MAX(out->png_level, 0) : LUMAT_DEFAULT_PNG_LEVEL;
     if (!out->max_memory)
         out->max_memory = LUMAT_DEFAULT_MAX_MEMORY;
     if (!out->max_file_bytes)

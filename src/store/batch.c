@@ -205,6 +205,20 @@ lumat_status lumat_batch_append(lumat_batch *batch, const char *path, const void
     return batch->status;
 }
 
+void lumat_batch_join(lumat_batch *whole, lumat_batch *part)
+{
+    lumat_batch_fail(whole, part->status, &part->error);
+    for (size_t i = 0; i < part->count && whole->status == LUMAT_OK; i++)
+        if (GROW(whole->files, whole->count, whole->capacity)) {
+            whole->files[whole->count++] = part->files[i];
+            part->files[i] = (staged){0};
+        } else {
+            lumat_batch_fail(whole, LUMAT_NO_MEMORY, NULL);
+        }
+    lumat_notes_send(&part->notes, whole->status == LUMAT_OK ? &part->reporter : NULL, NULL);
+    lumat_batch_discard(part);
+}
+
 /* What this run has written is never removed as something left from before. */
 static void spare_new_files(lumat_batch *batch)
 {

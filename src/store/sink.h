@@ -78,6 +78,8 @@ lumat_status lumat_batch_add_with(lumat_batch *batch, const char *path, batch_ri
 lumat_status lumat_batch_remove_with(lumat_batch *batch, const char *path, batch_right right);
 /* Fails the batch, unless it has failed already. Returns its status. `cause` may be NULL. */
 lumat_status lumat_batch_fail(lumat_batch *batch, lumat_status status, const lumat_error *cause);
+/* Moves a batch's files, or its failure, into another, and frees it. */
+void lumat_batch_join(lumat_batch *whole, lumat_batch *part);
 /* The batch's first failure so far. */
 lumat_status lumat_batch_check(const lumat_batch *batch, lumat_error *error);
 lumat_sink *lumat_batch_sink(const lumat_batch *batch);

@@ -1,4 +1,5 @@
 #include "cli/baking.h"
+#include "cli/deriving.h"
 #include "cli/game_options.h"
 
 #include <string.h>
@@ -7,14 +8,13 @@ static const char *output;
 
 static int bake_expressions(const cli_session *session, int count, char **arguments)
 {
-    const cli_bake_target target = {.path = output, .is_stem = count == 1};
     cli_expressions list;
     int code = cli_gather_expressions(count, arguments, session->sources, &list);
-    if (code == EXIT_OK && target.is_stem && list.count != 1)
+    if (code == EXIT_OK && count == 1 && list.count != 1)
         code = cli_error("standard input holds %zu expressions; for several, use --list -",
                          list.count);
     if (code == EXIT_OK)
-        code = cli_bake_to_files(session, &list, &target);
+        code = cli_bake_list(session, &list, output, count == 1);
     cli_free_expressions(&list);
     return code;
 }
@@ -37,7 +37,7 @@ static int run(int count, char **arguments)
     if (code == EXIT_OK)
         code = cli_open_session(&session, false);
     if (code == EXIT_OK)
-        code = cli_wants_definitions(count) ? cli_bake_game(&session, output)
+        code = cli_wants_definitions(count) ? cli_bake_items(&session, output)
                                             : bake_expressions(&session, count, arguments);
     cli_close_session(&session);
     cli_close_game();
@@ -45,9 +45,12 @@ static int run(int count, char **arguments)
 }
 
 static const cli_option options[] = {
-    {"output", "PATH", "the stem for one expression; the folder for several", 'o', .text = &output},
+    {"output", "PATH", "the stem for one expression; the folder or zip for several", 'o',
+     .text = &output},
     CLI_GAME_OPTION,
     CLI_NODES_OPTION,
+    CLI_DERIVE_OPTION,
+    CLI_RULES_OPTION,
     {0},
 };
 

@@ -1,9 +1,9 @@
-/* bake --game: each distinct expression once, and an index from item and face to its files. */
-#include "cli/baking.h"
-#include "cli/game_options.h"
+/* Each distinct expression of a game once, and an index from item and face to its files. */
+#include "game/uses.h"
+#include "store/bake_list.h"
+#include "store/sink.h"
 
-#include "os/files.h"
-
+#include <lumat/game_index.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,6 +12,7 @@ static const char *const plane_keys[] = {"albedo", "normal", "specular"};
 typedef struct bake_index {
     item_list items;
     game_uses uses;
+    lumat_bake_entry *entries;
     uint8_t *written;
     char **files; /* For each use, as JSON: an object, or null if it was not written. */
     buffer text;
@@ -30,7 +31,10 @@ static char *files_of(size_t line, uint8_t written)
             lumat_buffer_print(&text, "%s\"%s\": \"%zu%s.png\"", text.size ? ", " : "{",
                                plane_keys[plane], line, lumat_plane_suffix(plane));
     lumat_buffer_print(&text, "%s", written ? "}" : "null");
-    return cli_need(text.failed ? NULL : text.data);
+    if (!text.failed)
+        return text.data;
+    free(text.data);
+    return NULL;
 }
 
 static void add_item(bake_index *x, const lumat_item *item)
@@ -68,11 +72,14 @@ static void add_section(bake_index *x, const char *key, lumat_item_type first, l
     add(x, "\n}");
 }
 
-static int write_index(bake_index *x, const char *path)
+static void print_index(bake_index *x)
 {
     add(x, "{\"format\": \"lumat-game-index\", \"version\": 1,\n\"expressions\": {");
     for (size_t i = 0; i < x->uses.count; i++) {
         x->files[i] = files_of(i + 1, x->written[i]);
+        x->text.failed |= !x->files[i];
+        if (!x->files[i])
+            return;
         add(x, i ? ",\n  " : "\n  ");
         lumat_buffer_add_json(&x->text, x->uses.items[i].expression);
         lumat_buffer_print(&x->text, ": %s", x->files[i]);
@@ -82,15 +89,9 @@ static int write_index(bake_index *x, const char *path)
     add_section(x, "items", LUMAT_CRAFT_ITEM, LUMAT_OTHER_ITEM);
     add_section(x, "entities", LUMAT_ENTITY, LUMAT_ENTITY);
     add(x, "}\n");
-    cli_need(x->text.failed ? NULL : x);
-    lumat_error error;
-    if (lumat_write_file(path, x->text.data, x->text.size, &error) != LUMAT_OK)
-        return cli_error("%s", error.message);
-    cli_summary("wrote %s", path);
-    return EXIT_OK;
 }
 
-static void name_failures(const bake_index *x)
+static void name_failures(const bake_index *x, const lumat_reporter *report)
 {
     for (size_t i = 0; i < x->uses.count; i++) {
         const game_use *use = &x->uses.items[i];
@@ -98,48 +99,58 @@ static void name_failures(const bake_index *x)
             continue;
         buffer users = {0};
         lumat_describe_users(&users, use->expression, use->users.items, use->users.count);
-        cli_error("not baked: %.200s, for %s", use->expression, (char *)cli_need(users.data));
+        lumat_report(report, LUMAT_ERROR, "not-baked", NULL, "not baked: %.200s, for %s",
+                     use->expression, users.failed ? "?" : users.data);
         free(users.data);
     }
 }
 
-static int bake_and_index(const cli_session *session, bake_index *x, const char *folder,
-                          const char *path)
+static lumat_status bake_and_index(bake_index *x, const lumat_bake_job *job, lumat_sink *sink,
+                                   const lumat_reporter *report, lumat_error *error)
 {
-    cli_need(lumat_gather_uses(&x->items, &x->uses) ? x : NULL);
-    x->written = cli_need(calloc(x->uses.count + 1, sizeof *x->written));
-    x->files = cli_need(calloc(x->uses.count + 1, sizeof *x->files));
-    cli_expressions list = {0};
     for (size_t i = 0; i < x->uses.count; i++)
-        cli_add_expression(&list, x->uses.items[i].expression, NULL, i + 1);
-    int baked =
-        cli_bake_to_files(session, &list, &(cli_bake_target){folder, .written = x->written});
-    cli_free_expressions(&list);
-    name_failures(x);
-    int indexed = write_index(x, path);
-    return baked != EXIT_OK ? baked : indexed;
+        x->entries[i] = (lumat_bake_entry){x->uses.items[i].expression, NULL, (uint32_t)i + 1};
+    lumat_batch *batch = lumat_batch_begin(sink);
+    /* The numbers may have shifted, so an earlier index must not outlive its files. */
+    const bake_target target = {sink, lumat_sink_has(sink, LUMAT_GAME_INDEX) ? batch : NULL,
+                                x->written};
+    lumat_status baked = batch ? lumat_bake_into(job, x->entries, x->uses.count, target, error)
+                               : OUT_OF_MEMORY(error);
+    if (baked != LUMAT_OK && baked != LUMAT_BAD_INPUT) {
+        lumat_batch_discard(batch);
+        return baked;
+    }
+    if (lumat_batch_check(batch, NULL) == LUMAT_OK)
+        name_failures(x, report);
+    print_index(x);
+    lumat_batch_fail(batch, x->text.failed ? LUMAT_NO_MEMORY : LUMAT_OK, NULL);
+    lumat_batch_add(batch, LUMAT_GAME_INDEX, x->text.data, x->text.size);
+    lumat_status status = lumat_batch_commit(batch, error);
+    return status == LUMAT_OK ? baked : status;
 }
 
-int cli_bake_game(const cli_session *session, const char *folder)
+lumat_status lumat_bake_game(const lumat_bake_job *job, const lumat_item *const *items,
+                             size_t count, lumat_sink *sink, const lumat_reporter *report,
+                             lumat_error *error)
 {
-    char *path =
-        cli_need(lumat_printed("%s%sindex.json", folder, lumat_ends_with(folder, "/") ? "" : "/"));
-    bake_index x = {0};
-    lumat_error error;
-    int code = cli_select_items(session, &x.items);
-    if (code == EXIT_OK && lumat_same_file(path, cli_game.path))
-        code = cli_error("%s is an input, and is never overwritten; choose another -o", path);
-    if (code == EXIT_OK && lumat_make_folders(folder, &error) != LUMAT_OK)
-        code = cli_error("%s", error.message);
-    if (code == EXIT_OK)
-        code = bake_and_index(session, &x, folder, path);
-    for (size_t i = 0; i < x.uses.count; i++)
+    if (!sink || (count && !items))
+        return FAIL(error, LUMAT_BAD_ARGUMENT, "a bake needs items and a sink");
+    bake_index x = {.items = {(const lumat_item **)items, count, count}};
+    lumat_status status = lumat_sink_require_free(sink, LUMAT_GAME_INDEX, false, error);
+    if (status == LUMAT_OK && lumat_gather_uses(&x.items, &x.uses)) {
+        x.written = calloc(x.uses.count + 1, sizeof *x.written);
+        x.files = calloc(x.uses.count + 1, sizeof *x.files);
+        x.entries = calloc(x.uses.count + 1, sizeof *x.entries);
+    }
+    if (status == LUMAT_OK)
+        status = x.written && x.files && x.entries ? bake_and_index(&x, job, sink, report, error)
+                                                   : OUT_OF_MEMORY(error);
+    for (size_t i = 0; x.files && i < x.uses.count; i++)
         free(x.files[i]);
     free(x.files);
+    free(x.entries);
     free(x.written);
     free(x.text.data);
-    free(x.items.items);
     lumat_free_uses(&x.uses);
-    free(path);
-    return code;
+    return status;
 }
