@@ -1,9 +1,41 @@
 #include "cli/report.h"
 
+#include "store/sink.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_LISTED = 12 };
+enum { MOST_LISTED = 12, MOST_LISTED_BRIEFLY = 5 };
+
+/* The library's advice names no flags. */
+static const struct {
+    const char *code, *advice;
+} flag_advice[] = {
+    {"normal-y-up",
+     "Invert green, or export as DirectX. --fix does so where the evidence is strong."},
+    {"normal-x-flipped", "Invert red. --fix does so where the evidence is strong."},
+    {"normal-srgb", "Export as linear or non-colour data. --fix undoes the curve."},
+    {"normal-z-in-blue", "Put ambient occlusion in blue, or 255 for none. --fix writes 255."},
+    {"normal-out-of-range",
+     "Normalise the map. --fix shortens those texels, unless they are most of it."},
+    {"gamma-tag", "Save without a gAMA chunk. --fix removes it from companions."},
+    {"f0-unset",
+     "Set green to 10 for an ordinary surface, or to 230 and up for metal. --fix writes 10, "
+     "unless the layout seems old."},
+    {"old-specular-layout",
+     "--fix converts the clear cases, and with --from LAYOUT all of these. For a "
+     "whole pack, use lumat import --from LAYOUT."},
+    {"declaration-mismatch",
+     "The files win. Run lumat declare, then rename or remove any entry that it says it keeps."},
+    {"write-failed", "Choose another -o."},
+    {"layout-assumed", "Name it with --from. lumat check points out maps that seem older."},
+    {"green-assumed", "Say so with --normals up (OpenGL) or --normals down (DirectX)."},
+    {"row-skipped", "Correct those rows. A crop needs --game."},
+    {"name-changed", "Choose their names with --names."},
+    {"unmapped", "Name them with --names. With --game, --only-used leaves them out."},
+    {"too-large", "Choose a smaller --size or fewer frames, or raise --max-memory."},
+    {"skin-shrunk", "Use --texels-per-node in place of --size."},
+};
 
 cli_report_settings cli_reporting;
 
@@ -32,6 +64,14 @@ static const lumat_code_help *help_for(const cli_report *report, const char *cod
                 lumat_near_miss_offer(search, help->code);
         }
     return NULL;
+}
+
+static const char *advice_of(const lumat_code_help *help)
+{
+    for (size_t i = 0; help && i < COUNT_OF(flag_advice); i++)
+        if (strcmp(flag_advice[i].code, help->code) == 0)
+            return flag_advice[i].advice;
+    return help ? help->advice : NULL;
 }
 
 static void ignore(cli_report *report, const char *text, size_t length)
@@ -85,8 +125,8 @@ static void print_line(const cli_report *report, const lumat_diagnostic *d, luma
         json_object_object_add(line, "suggestion", lumat_json_text(d->suggestion));
     if (repaired)
         json_object_object_add(line, "fixed", json_object_new_boolean(true));
-    else if (help && help->advice)
-        json_object_object_add(line, "advice", lumat_json_text(help->advice));
+    else if (advice_of(help))
+        json_object_object_add(line, "advice", lumat_json_text(advice_of(help)));
     json_object_iter field;
     if (fields)
         json_object_object_foreachC(fields, field)
@@ -103,9 +143,11 @@ static void add_between(buffer *out, const char *before, const char *text, const
     lumat_buffer_print(out, "%s", after);
 }
 
-static bool lists_all(const struct report_group *g)
+static size_t most_listed(const cli_report *report, const struct report_group *g)
 {
-    return cli_reporting.verbose || g->repaired || g->severity == LUMAT_ERROR;
+    if (cli_reporting.verbose || g->repaired || g->severity == LUMAT_ERROR)
+        return SIZE_MAX;
+    return report->is_brief ? MOST_LISTED_BRIEFLY : MOST_LISTED;
 }
 
 static void add(cli_report *report, const lumat_diagnostic *d, bool repaired, json_object *fields)
@@ -120,7 +162,7 @@ static void add(cli_report *report, const lumat_diagnostic *d, bool repaired, js
     if (cli.json)
         print_line(report, d, severity, repaired, fields);
     struct report_group *g = group_for(report, d->code, severity, repaired);
-    if (++g->count > MOST_LISTED && !lists_all(g))
+    if (++g->count > most_listed(report, g))
         return;
     lumat_buffer_add(&g->lines, "  ", 2);
     add_between(&g->lines, "", d->file, ": ");
@@ -167,12 +209,21 @@ static void print_group(const cli_report *report, const struct report_group *g)
         cli_format_diagnostic(&text, NULL,
                               &(lumat_diagnostic){g->severity, g->code, .message = cause}, NULL, 0);
     lumat_buffer_add(&text, g->lines.data, g->lines.size);
-    if (g->count > MOST_LISTED && !lists_all(g))
+    if (g->count > most_listed(report, g))
         lumat_buffer_print(&text, "  and %zu more (--verbose lists them)\n",
-                           g->count - MOST_LISTED);
-    if (help && !g->repaired)
-        add_between(&text, "  -> ", help->advice, "\n");
+                           g->count - most_listed(report, g));
+    if (!g->repaired)
+        add_between(&text, "  -> ", advice_of(help), "\n");
     lumat_buffer_add(&text, "\n", 1);
+    cli_print_error_text(&text);
+    free(text.data);
+}
+
+static void print_tally(const cli_report *report, const struct report_group *g)
+{
+    const lumat_code_help *help = help_for(report, g->code, NULL);
+    buffer text = {0};
+    lumat_buffer_print(&text, "%6zu  %s [%s]\n", g->count, help ? help->cause : "notes", g->code);
     cli_print_error_text(&text);
     free(text.data);
 }
@@ -183,7 +234,10 @@ int cli_report_close(cli_report *report)
         qsort(report->groups, report->group_count, sizeof *report->groups, compare_groups);
     for (size_t i = 0; i < report->group_count; i++) {
         struct report_group *g = &report->groups[i];
-        if (!cli.quiet || g->severity != LUMAT_NOTE)
+        bool is_note = g->severity == LUMAT_NOTE;
+        if (is_note && !cli.quiet && report->is_brief && !cli_reporting.verbose)
+            print_tally(report, g);
+        else if (!is_note || !cli.quiet)
             print_group(report, g);
         free(g->code);
         free(g->lines.data);
@@ -195,24 +249,16 @@ int cli_report_close(cli_report *report)
     return report->counts[LUMAT_ERROR] ? EXIT_BAD_INPUT : EXIT_OK;
 }
 
-int cli_check_pack(cli_report *report, const char *path, const char *fix_folder,
-                   const lumat_sources *beneath, lumat_check_totals *totals)
+lumat_tree_options cli_pack_limits(void)
 {
-    const lumat_check_options options = {
-        .struct_size = sizeof options,
-        .runner = cli_runner(),
-        .max_memory = cli.max_memory,
-        .max_file_bytes = cli.max_file_bytes,
-        .max_zip_entries = cli.max_zip_entries,
-        .ignored = report->ignored.items,
-        .ignored_count = report->ignored.count,
-        .beneath = beneath,
-        .fix_folder = fix_folder,
-        .repairs = &(lumat_reporter){cli_report_add_repair, report},
-        .png_level = (int)cli.png_level,
-    };
-    lumat_error error;
-    lumat_status status =
-        lumat_check_pack(path, &options, &(lumat_reporter){cli_report_add, report}, totals, &error);
-    return status == LUMAT_OK ? EXIT_OK : cli_error("%s", error.message);
+    return (lumat_tree_options){sizeof(lumat_tree_options), cli.max_zip_entries,
+                                .max_file_bytes = cli.max_file_bytes};
+}
+
+int cli_end_job(lumat_sink *sink, int job_code, int findings_code)
+{
+    if (job_code == EXIT_OK || !sink || sink->kind != SINK_ZIP)
+        return cli_close_sink(sink, job_code == EXIT_OK ? findings_code : job_code);
+    lumat_sink_close(sink);
+    return job_code;
 }

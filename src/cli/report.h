@@ -28,6 +28,7 @@ typedef struct cli_report {
     size_t group_count, group_capacity;
     size_t counts[LUMAT_ERROR + 1]; /* By severity. */
     size_t repairs;
+    bool is_brief; /* Notes are only counted, unless --verbose is given. */
 } cli_report;
 
 /* `more_codes` may be NULL. A code with no help is still collected and printed. */
@@ -42,12 +43,12 @@ void cli_report_add_with(cli_report *report, const lumat_diagnostic *diagnostic,
 void cli_report_add_repair(void *user, const lumat_diagnostic *diagnostic);
 /* Prints the groups, worst last, and frees them; the counts stay. Returns the exit code. */
 int cli_report_close(cli_report *report);
+/* Closes a job's sink, which may be NULL, and gives the exit code. If the job itself failed, a zip
+ * would be incomplete, and is not written. */
+int cli_end_job(lumat_sink *sink, int job_code, int findings_code);
+/* The common limits, for opening a pack. */
+lumat_tree_options cli_pack_limits(void);
 /* "" or "s". */
 const char *cli_plural(size_t count);
-
-/* Lints one pack, mod or game into the report. `fix_folder` and `beneath` may be NULL. Returns an
- * exit code, which findings do not affect. */
-int cli_check_pack(cli_report *report, const char *path, const char *fix_folder,
-                   const lumat_sources *beneath, lumat_check_totals *totals);
 
 #endif

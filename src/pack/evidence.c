@@ -191,6 +191,7 @@ void lumat_tally_specular(lumat_bitmap specular, specular_tally *out)
         tally.greens[t.g] += run;
         tally.grey += run * (t.r == t.g && t.g == t.b);
         tally.bright_blue += run * (t.b > LUMAT_MAX_POROSITY);
+        tally.without_blue += run * (t.r && !t.b);
         tally.with_alpha += run * (t.a != LUMAT_NO_EMISSION);
     }
     *out = tally;
@@ -204,32 +205,53 @@ static size_t greens_between(const specular_tally *tally, int least, int most)
     return count;
 }
 
-const char *lumat_old_layout_sign(const specular_tally *tally)
+layout_sign lumat_old_layout_sign(const specular_tally *tally)
 {
     /* The darkest greys are ordinary LabPBR: rough, with a usual F0. */
     if (tally->grey == tally->count && greens_between(tally, 21, 255))
-        return "red, green and blue are equal throughout, as in a grey gloss map (--from grey)";
+        return (layout_sign){
+            "red, green and blue are equal throughout, as in a grey gloss map (layout \"grey\")",
+            LUMAT_LAYOUT_GREY_SPECULAR, !tally->with_alpha};
+    /* Blue all over, with no metal, may as well be a leaf whose F0 was left unset. */
     if (!tally->with_alpha && tally->bright_blue && !greens_between(tally, 1, 254))
-        return "green is only 0 or 255, alpha is unused and blue is lit, as in oldPBR, where blue "
-               "is glow rather than scattering (--from oldpbr)";
+        return (layout_sign){
+            "green is only 0 or 255, alpha is unused and blue is lit, as in oldPBR, where blue "
+            "is glow rather than scattering (layout \"oldpbr\")",
+            LUMAT_LAYOUT_OLD_PBR, tally->greens[255] || tally->without_blue};
     size_t dielectric = greens_between(tally, 1, LUMAT_FIRST_METAL - 1);
     if (dielectric * 2 > tally->count && greens_between(tally, 48, 56) * 10 > dielectric * 9)
-        return "green is near 51, an F0 of 20%, which is how LabPBR 1.2 wrote 4% "
-               "(--from labpbr-1.2)";
-    return NULL;
+        return (layout_sign){"green is near 51, an F0 of 20%, which is how LabPBR 1.2 wrote 4% "
+                             "(layout \"labpbr-1.2\")",
+                             LUMAT_LAYOUT_LABPBR_1_2, true};
+    return (layout_sign){0};
 }
 
-bool lumat_declared_format(const char *text, size_t size, char out[LONGEST_FORMAT])
+double lumat_colourfulness(lumat_bitmap image)
 {
-    if (memchr(text, 0, size))
-        return snprintf(out, LONGEST_FORMAT, "? (the file is not UTF-8)") > 0;
-    if (size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0)
+    const texel *texels = (const texel *)image.rgba;
+    uint64_t spread = 0;
+    uint64_t count = 0;
+    for (size_t i = 0; i < texel_count(image); i++) {
+        texel t = texels[i];
+        int most = MAX(t.r, MAX(t.g, t.b));
+        /* Black has no hue, and most of a glow map is black. */
+        if (!t.a || most < 8)
+            continue;
+        spread += (uint64_t)(most - MIN(t.r, MIN(t.g, t.b)));
+        count++;
+    }
+    return count ? (double)spread / (double)count : 0;
+}
+
+bool lumat_read_property(const char *text, const char *name, char out[LONGEST_FORMAT])
+{
+    if (strncmp(text, "\xEF\xBB\xBF", 3) == 0)
         text += 3;
     bool found = false;
     for (const char *line = text; *line; line += strcspn(line, "\r\n")) {
         line += strspn(line, " \t\r\n");
         size_t key = strcspn(line, " \t=:\r\n");
-        if (key != strlen("format") || memcmp(line, "format", key) != 0)
+        if (key != strlen(name) || memcmp(line, name, key) != 0)
             continue;
         const char *value = line + key + strspn(line + key, " \t=:");
         size_t length = MIN(strcspn(value, " \t\r\n"), LONGEST_FORMAT - 1);
@@ -239,4 +261,11 @@ bool lumat_declared_format(const char *text, size_t size, char out[LONGEST_FORMA
         found = length > 0;
     }
     return found;
+}
+
+bool lumat_declared_format(const char *text, size_t size, char out[LONGEST_FORMAT])
+{
+    if (memchr(text, 0, size))
+        return snprintf(out, LONGEST_FORMAT, "? (the file is not UTF-8)") > 0;
+    return lumat_read_property(text, "format", out);
 }

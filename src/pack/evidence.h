@@ -4,6 +4,8 @@
 
 #include "pack/texels.h"
 
+#include <lumat/pack.h>
+
 typedef enum facing { UNDECIDED, Y_DOWN, Y_UP, X_FLIPPED, HEIGHT_INVERTED } facing;
 
 typedef struct orientation {
@@ -35,14 +37,29 @@ typedef struct specular_tally {
     size_t count;
     size_t greens[256];
     size_t grey, bright_blue, with_alpha;
+    size_t without_blue; /* Apart from black. */
 } specular_tally;
 
 void lumat_tally_specular(lumat_bitmap specular, specular_tally *out);
-/* Why it seems older than LabPBR 1.3, with the layout that it suggests; or NULL. */
-const char *lumat_old_layout_sign(const specular_tally *tally);
 
-/* Copies `format` from the NUL-ended text of a texture.properties. False if there is none. */
+typedef struct layout_sign {
+    const char *words; /* Why it seems older than LabPBR 1.3, or NULL. */
+    lumat_layout layout;
+    bool certain; /* Strong enough to convert it on. */
+} layout_sign;
+
+layout_sign lumat_old_layout_sign(const specular_tally *tally);
+
+/* How far the visible texels' greatest and least channels lie apart, on average. JPEG leaves a
+ * little colour in a grey map, and artists leave more in art that is meant to be tinted. */
+double lumat_colourfulness(lumat_bitmap image);
+enum { GREY_MAP = 1, GREY_ART = 20 };
+
+/* Copies a value, in lower case, from the NUL-ended text of a .properties file. False if there is
+ * none. */
 enum { LONGEST_FORMAT = 40 };
+bool lumat_read_property(const char *text, const char *name, char out[LONGEST_FORMAT]);
+/* The same for the `format` of a texture.properties. */
 bool lumat_declared_format(const char *text, size_t size, char out[LONGEST_FORMAT]);
 
 #endif

@@ -1,6 +1,6 @@
 #include "pack/paths.h"
 
-#include "os/files.h"
+#include "store/sink.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -30,6 +30,24 @@ lumat_status lumat_open_pack(const char *path, const lumat_tree_options *limits,
                          : lumat_is_archive(path)      ? "; its download may be incomplete"
                                                        : "";
     return FAIL(error, status, "%s%s", cause.message, advice);
+}
+
+lumat_status lumat_open_packs(const char *const *paths, size_t count,
+                              const lumat_tree_options *limits, lumat_tree ***out,
+                              lumat_error *error)
+{
+    *out = (lumat_tree **)calloc(count + 1, sizeof(lumat_tree *));
+    lumat_status status = *out ? LUMAT_OK : OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < count && status == LUMAT_OK; i++)
+        status = lumat_open_pack(paths[i], limits, &(*out)[i], error);
+    return status;
+}
+
+void lumat_close_packs(lumat_tree **trees)
+{
+    for (size_t i = 0; trees && trees[i]; i++)
+        lumat_tree_close(trees[i]);
+    free((void *)trees);
 }
 
 const char *lumat_why_no_images(const lumat_tree *tree)
@@ -67,4 +85,25 @@ lumat_status lumat_require_outside(const lumat_tree *tree, const char *folder, l
     return FAIL(error, LUMAT_BAD_INPUT,
                 "%s is part of the input %s, which is never changed; write to a folder outside it",
                 folder, lumat_tree_root(tree));
+}
+
+const char *lumat_folder_of_sink(const lumat_sink *sink)
+{
+    if (sink->kind != SINK_FOLDER || sink->force)
+        return NULL;
+    return sink->path[0] ? sink->path : ".";
+}
+
+lumat_status lumat_guard_pack(lumat_sink *sink, const lumat_tree *tree, const char *below,
+                              lumat_error *error)
+{
+    const char *folder = lumat_folder_of_sink(sink);
+    char *path = folder ? lumat_printed("%s%s", folder, below) : NULL;
+    if ((folder && !path) || lumat_sink_guard(sink, tree) != LUMAT_OK) {
+        free(path);
+        return OUT_OF_MEMORY(error);
+    }
+    lumat_status status = path ? lumat_require_outside(tree, path, error) : LUMAT_OK;
+    free(path);
+    return status;
 }

@@ -5,16 +5,11 @@
 #include "base/support.h"
 
 #include <lumat/labpbr.h>
+#include <math.h>
 
 static inline size_t texel_count(lumat_bitmap bitmap)
 {
     return (size_t)bitmap.width * bitmap.height;
-}
-
-static inline uint8_t slope_byte(double slope)
-{
-    double byte = (slope + 1.0) * 127.5 + 0.5;
-    return (uint8_t)CLAMP(byte, 0.0, 255.0);
 }
 
 /* What tools leave under a cut-out: no slope was meant. */
@@ -31,16 +26,33 @@ static inline bool is_outside_disc(texel t)
     return x * x + y * y > 255 * 255 * 102 / 100;
 }
 
-/* LabPBR has no part metals. */
-static inline uint8_t metal_byte(uint8_t metalness)
+static inline texel unit_normal(double x, double y, double z, uint8_t alpha)
 {
-    return metalness >= 128 ? 255 : LUMAT_DEFAULT_F0;
+    double length = sqrt(x * x + y * y + z * z);
+    return (texel){lumat_encode_slope(x / length), lumat_encode_slope(y / length), 255, alpha};
 }
 
-static inline uint8_t emission_byte(double share)
+/* The red and green of a normal whose blue is Z, with no occlusion. */
+static inline texel from_xyz(texel t)
 {
-    uint8_t byte = (uint8_t)(CLAMP(share, 0.0, 1.0) * 254 + 0.5);
-    return byte ? byte : LUMAT_NO_EMISSION;
+    if (is_filler(t))
+        return (texel){128, 128, 255, t.a};
+    if (is_outside_disc(t))
+        return unit_normal(t.r - 127.5, t.g - 127.5, fmax(t.b - 127.5, 0), t.a);
+    return (texel){t.r, t.g, 255, t.a};
+}
+
+enum { ALBEDO_METAL = 255 };
+
+/* LabPBR has no part metals. */
+static inline bool is_metal_enough(uint8_t metalness)
+{
+    return metalness >= 128;
+}
+
+static inline bool emits(texel specular)
+{
+    return specular.a && specular.a != LUMAT_NO_EMISSION;
 }
 
 #endif

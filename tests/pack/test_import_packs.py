@@ -75,9 +75,9 @@ def test_frames_play_in_order_on_every_plane(tmp_path):
                            "b_n.png.mcmeta": {"animation": {"frames": [1, 0]}},
                            "c.png": strip(5, 6), "c.png.mcmeta": {"texture": {"blur": True}}})
     assert {path.stem: frames(path) for path in (tmp_path / "out").glob("*.png")} == {
-        "a": [12, 10, 11, 10], "a_n": [22, 20, 21, 20], "a_s": [30], "b": [1, 2], "b_n": [4, 3],
-        "c": [5, 6]}
-    assert lines[0]["message"].startswith("4 frames in 0.60 s; their times differed")
+        "a": [12, 10, 10, 10, 11, 10], "a_n": [22, 20, 20, 20, 21, 20], "a_s": [30], "b": [1, 2],
+        "b_n": [4, 3], "c": [5, 6]}
+    assert lines[0]["message"].startswith("6 frames in 0.60 s; their times differed")
 
 
 @pytest.mark.parametrize("image, animation", [
@@ -260,13 +260,13 @@ def test_luanti_packs_own_conf_is_kept(tmp_path):
     assert (tmp_path / "out/texture_pack.conf").read_text() == "title = Mine\nauthor = me\n"
 
 
-@pytest.mark.parametrize("conf, kept", [("title = Mine\r\nauthor = me\r\n", True),
-                                        ("title = old\ndescription = a = b\n", False)])
-def test_only_a_conf_from_an_earlier_import_is_replaced(tmp_path, conf, kept):
+@pytest.mark.parametrize("conf", ["title = Mine\r\nauthor = me\r\n", "title = T\rauthor = me\r",
+                                  "title = old\ndescription = a = b\n"])
+def test_conf_that_is_there_stays(tmp_path, conf):
     write_pack(tmp_path / "out", {"texture_pack.conf": conf.encode()})
     run(tmp_path, {"a.png": strip(1), "Read Me.txt": "mine"})
     files = contents(tmp_path / "out")
-    assert (files["texture_pack.conf"] == conf.encode()) == kept and "Read Me.txt" in files
+    assert files["texture_pack.conf"] == conf.encode() and "Read Me.txt" in files
 
 
 def test_mod_loads_after_the_game_and_spares_an_existing_one(tmp_path):

@@ -1,10 +1,12 @@
 #include "cli/game_check.h"
+#include "pack/paths.h"
 
 #include <string.h>
 
 static bool fix;
 static const char *output;
 static uint64_t top;
+static int layout = -1;
 
 /* With a game, the checked pack lies on top, as it would in a client. */
 static int open_sources(cli_session *session, const char *path)
@@ -37,19 +39,53 @@ static void summarise(const cli_report *report, const lumat_check_totals *totals
                 cli_plural(errors), warnings, cli_plural(warnings), fix ? " left" : "");
 }
 
+/* Returns an exit code, which findings do not affect. */
+static int check_pack(const cli_session *session, cli_report *report, const char *path,
+                      lumat_sink *sink, lumat_check_totals *totals)
+{
+    static const lumat_layout layouts[] = {LUMAT_LAYOUT_DETECT, LUMAT_LAYOUT_LABPBR_1_2,
+                                           LUMAT_LAYOUT_OLD_PBR, LUMAT_LAYOUT_OLD_PBR,
+                                           LUMAT_LAYOUT_GREY_SPECULAR};
+    const lumat_check_options options = {
+        .struct_size = sizeof options,
+        .runner = cli_runner(),
+        .max_memory = cli.max_memory,
+        .max_file_bytes = cli.max_file_bytes,
+        .ignored = report->ignored.items,
+        .ignored_count = report->ignored.count,
+        .beneath = session->sources,
+        .repairs = &(lumat_reporter){cli_report_add_repair, report},
+        .png_level = (int)cli.png_level,
+        .old_layout = layouts[layout + 1],
+    };
+    const lumat_tree_options limits = cli_pack_limits();
+    lumat_tree *tree = NULL;
+    lumat_error error;
+    lumat_status status = lumat_open_pack(path, &limits, &tree, &error);
+    if (status == LUMAT_OK)
+        status = lumat_check_tree(tree, sink, &options, &(lumat_reporter){cli_report_add, report},
+                                  totals, &error);
+    lumat_tree_close(tree);
+    return status == LUMAT_OK ? EXIT_OK : cli_error("%s", error.message);
+}
+
 static int check(const cli_session *session, const char *path)
 {
+    lumat_sink *sink = NULL;
+    int code = fix ? cli_open_sink(output, NULL, &sink) : EXIT_OK;
     cli_report report;
     cli_report_open(&report, cli_game_codes);
-    lumat_check_totals totals;
-    int code = path ? cli_check_pack(&report, path, output, session->sources, &totals) : EXIT_OK;
+    lumat_check_totals totals = {0};
+    if (code == EXIT_OK && path)
+        code = check_pack(session, &report, path, sink, &totals);
     if (code == EXIT_OK && cli_game.game)
         code = cli_check_game(session, &report, (size_t)top);
     int verdict = cli_report_close(&report);
-    if (code != EXIT_OK)
-        return code;
-    summarise(&report, path ? &totals : NULL);
-    return verdict;
+    if (code == EXIT_OK)
+        summarise(&report, path ? &totals : NULL);
+    if (code == EXIT_OK && cli_game.game)
+        cli_summarise_game();
+    return cli_end_job(sink, code, verdict);
 }
 
 static int run(int count, char **arguments)
@@ -58,6 +94,8 @@ static int run(int count, char **arguments)
         return cli_usage_error("give one folder or zip to check, or --game FILE");
     if (fix != (output != NULL))
         return cli_usage_error("--fix and -o go together: the repaired copy is written to -o");
+    if (layout >= 0 && !fix)
+        return cli_usage_error("--from tells --fix what to convert from; give that too");
     if (fix && count == 0)
         return cli_usage_error("--fix repairs a folder or zip; give one");
     const char *path = count ? arguments[0] : NULL;
@@ -72,7 +110,9 @@ static int run(int count, char **arguments)
 
 static const cli_option options[] = {
     {"fix", NULL, "write a copy with the safe repairs made", .flag = &fix},
-    {"output", "DIR", "the folder for that copy", 'o', .text = &output},
+    {"output", "DIR", "the folder or .zip for that copy", 'o', .text = &output},
+    {"from", "labpbr-1.2|oldpbr|seus|grey", "with --fix: the layout of the _s maps that seem old",
+     .choice = &layout},
     CLI_GAME_OPTION,
     {"top", "N", "with --game: how many of the most wanted companions to name (default 10)",
      .number = &top, .least = 1, .most = INT32_MAX},

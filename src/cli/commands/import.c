@@ -1,7 +1,9 @@
-#include "pack/import/import.h"
+#include "cli/game_options.h"
 #include "cli/import_gltf.h"
 #include "cli/report.h"
 #include "os/files.h"
+#include "pack/conf.h"
+#include "pack/import/name_table.h"
 #include "pack/paths.h"
 
 #include <stdlib.h>
@@ -10,8 +12,8 @@
 
 static const char *output, *names, *mod;
 static int layout = -1, green = -1;
-static bool keep_names;
-static uint64_t size, relief;
+static bool keep_names, only_used, no_fix;
+static uint64_t size, texels_per_node, relief;
 static cli_gltf_import_settings gltf;
 
 #define LAYOUT_WORDS "labpbr|labpbr-1.2|labpbr-1.1|oldpbr|seus|grey|luanti|bedrock|loose"
@@ -30,21 +32,39 @@ static bool is_gltf(const char *path)
 
 static int import_gltf(const char *path)
 {
-    if (layout >= 0 || green >= 0 || names || keep_names || size || relief)
-        return cli_usage_error("--from, --normals, --names, --keep-names, --size and --relief are "
-                               "not for glTF; import it, then import the result with them");
+    if (layout >= 0 || green >= 0 || names || keep_names || size || texels_per_node || relief ||
+        cli_game.path)
+        return cli_usage_error(
+            "--from, --normals, --names, --keep-names, --size, --texels-per-node, "
+            "--relief and --game are not for glTF; import it, then import the "
+            "result with them");
     if (!mod)
         return cli_import_gltf(path, output, &gltf);
     char *textures = cli_need(lumat_printed("%s/textures", output));
     int code = cli_import_gltf(path, textures, &gltf);
+    lumat_sink *sink = NULL;
     lumat_error error;
-    if (access(textures, F_OK) == 0 && lumat_write_mod_files(output, mod, "", &error) != LUMAT_OK)
+    if (lumat_is_folder(textures) && cli_open_sink(output, NULL, &sink) == EXIT_OK &&
+        lumat_make_mod(sink, mod, &error) != LUMAT_OK)
         code = cli_error("%s", error.message);
     free(textures);
-    return code;
+    return cli_close_sink(sink, code);
 }
 
-static void summarise(const lumat_pack_import_totals *totals)
+static void add_count(json_object *line, const char *key, size_t count)
+{
+    json_object_object_add(line, key, json_object_new_uint64(count));
+}
+
+static void tell_coverage(const lumat_import_census *census)
+{
+    cli_summary("the pack gives %zu of the %zu textures on the game's nodes, and %zu of the %zu on "
+                "its items and entities",
+                census->node_textures_given, census->node_textures, census->item_textures_given,
+                census->item_textures);
+}
+
+static void summarise(const lumat_pack_import_totals *totals, const lumat_import_census *census)
 {
     buffer text = {0};
     lumat_buffer_print(&text, "imported %zu texture%s as %zu file%s in %s", totals->textures,
@@ -52,29 +72,37 @@ static void summarise(const lumat_pack_import_totals *totals)
                        output);
     if (totals->renamed || totals->unmapped)
         lumat_buffer_print(&text, "; %zu renamed, %zu unmapped", totals->renamed, totals->unmapped);
+    cli_summary("of the input's files, %zu used, %zu carried along, %zu left out%s", census->used,
+                census->carried, census->left_out,
+                census->left_out && !cli_reporting.verbose ? " (--verbose says why)" : "");
     cli_summary("%s", (const char *)cli_need(text.data));
     if (cli.json) {
-        json_object *line = cli_need(json_object_new_object());
-        json_object_object_add(line, "code", lumat_json_text("summary"));
-        json_object_object_add(line, "severity", lumat_json_text("note"));
-        json_object_object_add(line, "file", NULL);
-        json_object_object_add(line, "message", lumat_json_text(text.data));
-        json_object_object_add(line, "textures", json_object_new_uint64(totals->textures));
-        json_object_object_add(line, "renamed", json_object_new_uint64(totals->renamed));
-        json_object_object_add(line, "unmapped", json_object_new_uint64(totals->unmapped));
+        json_object *line = cli_finding_as_json(
+            &(lumat_diagnostic){.code = "summary", .message = text.data}, LUMAT_NOTE);
+        add_count(line, "textures", totals->textures);
+        add_count(line, "renamed", totals->renamed);
+        add_count(line, "unmapped", totals->unmapped);
+        add_count(line, "used", census->used);
+        add_count(line, "carried", census->carried);
+        add_count(line, "left_out", census->left_out);
+        if (cli_game.game) {
+            add_count(line, "node_textures", census->node_textures);
+            add_count(line, "node_textures_given", census->node_textures_given);
+            add_count(line, "item_textures", census->item_textures);
+            add_count(line, "item_textures_given", census->item_textures_given);
+        }
         cli_print_json(line);
     }
     free(text.data);
 }
 
-static int import_packs(int count, char **paths, lumat_bytes table)
+static int import_trees(lumat_tree **trees, size_t count, lumat_bytes table, lumat_sources *media)
 {
+    lumat_import_census census = {.struct_size = sizeof census};
     const lumat_pack_import_options options = {
         .struct_size = sizeof options,
         .runner = cli_runner(),
         .max_memory = cli.max_memory,
-        .max_file_bytes = cli.max_file_bytes,
-        .max_zip_entries = cli.max_zip_entries,
         .layout = layout < 0 ? LUMAT_LAYOUT_DETECT : layouts[layout],
         .green = (lumat_green)(green + 1),
         .names = (const char *)table.data,
@@ -85,18 +113,53 @@ static int import_packs(int count, char **paths, lumat_bytes table)
         .relief = (uint32_t)relief,
         .mod = mod,
         .png_level = (int)cli.png_level,
+        .texels_per_node = texels_per_node,
+        .game = cli_game.game,
+        .game_sources = media,
+        .only_used = only_used,
+        .no_repairs = no_fix,
+        .census = &census,
     };
+    lumat_sink *sink = NULL;
+    int code = cli_open_sink(output, NULL, &sink);
+    if (code != EXIT_OK)
+        return code;
+    cli_guard_file(sink, names);
     cli_report report;
     cli_report_open(&report, NULL);
+    report.is_brief = cli_game.game != NULL;
     lumat_pack_import_totals totals;
     lumat_error error;
-    lumat_status status =
-        lumat_import_pack((const char *const *)paths, (size_t)count, output, &options,
-                          &(lumat_reporter){cli_report_add, &report}, &totals, &error);
-    int code = cli_report_close(&report);
-    if (status != LUMAT_OK)
-        return cli_error("%s", error.message);
-    summarise(&totals);
+    lumat_status status = lumat_import_trees(
+        trees, count, sink, &options, &(lumat_reporter){cli_report_add, &report}, &totals, &error);
+    if (status == LUMAT_OK && cli_game.game)
+        tell_coverage(&census);
+    int verdict = cli_report_close(&report);
+    if (status == LUMAT_OK)
+        summarise(&totals, &census);
+    else
+        code = cli_error("%s%s", error.message,
+                         census.needs_layout ? "; name the layout with --from" : "");
+    return cli_end_job(sink, code, verdict);
+}
+
+static int import_packs(int count, char **paths, lumat_bytes table)
+{
+    const lumat_tree_options limits = cli_pack_limits();
+    lumat_tree **trees = NULL;
+    cli_session session = {0};
+    lumat_error error;
+    int code = cli_open_game();
+    if (code == EXIT_OK && (cli.media.count || cli.bases.count))
+        code = cli_open_session(&session, false);
+    if (code == EXIT_OK && lumat_open_packs((const char *const *)paths, (size_t)count, &limits,
+                                            &trees, &error) != LUMAT_OK)
+        code = cli_error("%s", error.message);
+    if (code == EXIT_OK)
+        code = import_trees(trees, (size_t)count, table, session.sources);
+    lumat_close_packs(trees);
+    cli_close_session(&session);
+    cli_close_game();
     return code;
 }
 
@@ -110,6 +173,10 @@ static int run(int count, char **arguments)
         return cli_usage_error("a mod's name may hold only a-z, 0-9 and _, unlike \"%s\"", mod);
     if (names && keep_names)
         return cli_usage_error("give --names or --keep-names, not both");
+    if (size && texels_per_node)
+        return cli_usage_error("give --size or --texels-per-node, not both");
+    if (only_used && !cli_game.path)
+        return cli_usage_error("--only-used needs the game's scan; give --game FILE");
     for (int i = 0; i < count; i++)
         if (is_gltf(arguments[i]))
             return count == 1 ? import_gltf(arguments[i])
@@ -130,7 +197,12 @@ static int run(int count, char **arguments)
 }
 
 static const cli_option options[] = {
-    {"output", "DIR", "the folder to write", 'o', .text = &output},
+    {"output", "DIR", "the folder or .zip to write", 'o', .text = &output},
+    {"game", "FILE", "a scan: fit the pack to that game, and make the safe repairs",
+     .text = &cli_game.path},
+    {"only-used", NULL, "with --game: leave out the textures that it has no use for",
+     .flag = &only_used},
+    {"no-fix", NULL, "with --game: make no repairs", .flag = &no_fix},
     {"mod", "NAME", "write a mod of this name rather than a texture pack", .text = &mod},
     {"from", LAYOUT_WORDS, "the input's layout, where its files do not say", .choice = &layout},
     {"normals", "down|up", "where the input's green points: down is DirectX, up is OpenGL",
@@ -138,6 +210,8 @@ static const cli_option options[] = {
     {"names", "TABLE", "a CSV file of source and target names, or VoxeLibre's conversion table",
      .text = &names},
     {"keep-names", NULL, "do not give a Minecraft pack Minetest Game's names", .flag = &keep_names},
+    {"texels-per-node", "N", "scale blocks to N texels, and skins in proportion",
+     .number = &texels_per_node, .least = 1, .most = LUMAT_MAX_SIDE},
     {"size", "N", "make every texture N texels wide", .number = &size, .least = 1,
      .most = LUMAT_MAX_SIDE},
     {"relief", "N",
@@ -152,19 +226,17 @@ const cli_command cli_import_command = {
     .name = "import",
     .summary = "turn glTF, a Minecraft pack or loose maps into a Luanti pack",
     .usage = "MODEL.gltf|MODEL.glb -o DIR\n"
-             "PACK... -o DIR",
+             "PACK... [--game FILE] -o DIR",
     .description =
         "Writes a flat folder of NAME.png, NAME_n.png and NAME_s.png in LabPBR 1.3. A glTF "
-        "material "
-        "named x or x.png becomes DIR/x.png.\n"
+        "material named x or x.png becomes DIR/x.png.\n"
         "Each PACK is a folder or zip, and the first to have a file wins. It may be a Minecraft "
-        "Java "
-        "pack, Bedrock texture sets, or loose maps as ambientCG, Poly Haven and Substance name "
-        "them. "
-        "Animations become vertical strips, and licences and credits are carried along. A bad file "
-        "is reported and the rest go on.",
+        "Java pack, Bedrock texture sets, or loose maps as ambientCG, Poly Haven and Substance "
+        "name them. Animations become vertical strips, and licences and credits are carried "
+        "along. A bad file is reported and the rest go on.\n"
+        "With --game, textures get the names, frames, sizes and tints that the game expects.",
     .examples = "lumat import crate.glb -o mypack\n"
-                "lumat import addon.zip base.zip --names Conversion_Table.csv -o mypack\n"
+                "lumat import addon.zip base.zip --game game.json --only-used -o mypack\n"
                 "lumat import old_pack --from oldpbr --normals up -o mypack\n"
                 "lumat import Bricks076_1K-PNG.zip --size 128 --mod bricks -o mods/bricks",
     .options = options,

@@ -3,7 +3,9 @@
 
 #include "core/context.h"
 #include "os/files.h"
+#include "pack/check/texels.h"
 #include "pack/evidence.h"
+#include "pack/findings.h"
 #include "pack/paths.h"
 #include "store/catalogue.h"
 
@@ -11,30 +13,32 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool lumat_check_ignores(const pack_check *check, const char *code)
+/* A folder above the tree's may have a path that leads into it. */
+static lumat_status require_outside_input(const pack_check *check, const char *path,
+                                          lumat_error *error)
 {
-    for (size_t i = 0; i < check->options.ignored_count; i++)
-        if (strcmp(check->options.ignored[i], code) == 0)
-            return true;
-    return false;
+    char *whole =
+        check->holds_input ? lumat_printed("%s/%s", lumat_folder_of_sink(check->sink), path) : NULL;
+    lumat_status status = !check->holds_input ? LUMAT_OK
+                          : whole             ? lumat_require_outside(check->tree, whole, error)
+                                              : OUT_OF_MEMORY(error);
+    free(whole);
+    return status;
 }
 
 static void write_copy(const pack_check *check, checked_file *file, lumat_bytes bytes)
 {
-    lumat_error error = {"out of memory"};
-    char *path = lumat_printed("%s/%s", check->options.fix_folder, file->entry->path);
-    if (path && (lumat_tree_holds_file(check->tree, path) ||
-                 (check->is_in_fix_folder && lumat_is_within(path, lumat_tree_root(check->tree)))))
-        lumat_set_error(&error, "%s is part of the input, which is never changed", path);
-    else if (path && bytes.data)
-        file->written = lumat_write_file(path, bytes.data, bytes.size, &error) == LUMAT_OK;
-    free(path);
-    if (file->written)
-        return;
+    const char *path = file->entry->path;
+    lumat_error error;
+    lumat_status status = require_outside_input(check, path, &error);
+    if (status == LUMAT_OK)
+        status = lumat_sink_write(check->sink, path, bytes.data, bytes.size, &error);
+    file->written = status == LUMAT_OK;
+    file->write_status = status;
     for (size_t i = 0; i < file->notes.count; i++)
-        file->notes.items[i].repaired = false;
-    file->repaired = false;
-    NOTE(&file->notes, LUMAT_ERROR, "write-failed", file->entry->path, "%s", error.message);
+        file->notes.items[i].repaired &= file->written;
+    file->repaired &= file->written;
+    lumat_note_failure(&file->notes, status, "write-failed", path, &error);
 }
 
 /* A map that is both encoded and occluded is grey, but its slopes still fit a surface. */
@@ -48,26 +52,38 @@ static bool holds_normals(const pack_check *check, lumat_bitmap bitmap)
            lumat_srgb_odds(&tally) != UNLIKELY;
 }
 
+static bool may_repair(const pack_check *check, const checked_file *file)
+{
+    /* Among albedos, a lone NAME_s.png may be one of them. */
+    bool is_companion =
+        file->plane == LUMAT_NORMAL || (file->plane == LUMAT_SPECULAR &&
+                                        (!file->lacks_albedo || file->normal || check->is_overlay));
+    return check->sink && is_companion && lumat_ends_with(file->entry->name, ".png");
+}
+
 /* Replaces the bytes if it repairs the image. */
 static void inspect_image(const pack_check *check, checked_file *file, lumat_bytes *bytes)
 {
     lumat_bitmap bitmap;
     lumat_image_facts facts;
     lumat_error error;
-    if (lumat_decode_image(bytes->data, bytes->size, LUMAT_DECODE_DATA, check->options.max_memory,
-                           &bitmap, &facts, &error) != LUMAT_OK) {
-        NOTE(&file->notes, LUMAT_ERROR, "unreadable", file->entry->path, "%s", error.message);
+    lumat_status status = lumat_decode_image(bytes->data, bytes->size, LUMAT_DECODE_DATA,
+                                             check->options.max_memory, &bitmap, &facts, &error);
+    if (lumat_note_failure(&file->notes, status, "unreadable", file->entry->path, &error))
         return;
-    }
     file->width = bitmap.width;
     file->height = bitmap.height;
     if (file->lacks_albedo && file->plane == LUMAT_NORMAL && !holds_normals(check, bitmap))
         file->plane = LUMAT_ALBEDO;
-    file->repaired = lumat_check_texels(check, file, bitmap, facts.gamma);
+    const texel_review review = {
+        &check->options,         &file->notes,           file->entry->path,    file->plane,
+        may_repair(check, file), check->declares_labpbr, check->declares_other};
+    file->repaired = lumat_review_texels(&review, bitmap, facts.gamma);
     if (file->repaired) {
         free(bytes->data);
         *bytes = (lumat_bytes){0};
-        lumat_encode_png(lumat_bitmap_image(bitmap), check->options.png_level, bytes);
+        file->notes.failed |= lumat_encode_png(lumat_bitmap_image(bitmap), check->options.png_level,
+                                               bytes) != LUMAT_OK;
     }
     free(bitmap.rgba);
 }
@@ -76,18 +92,13 @@ static void inspect_file(const pack_check *check, checked_file *file)
 {
     const lumat_tree_entry *entry = file->entry;
     /* A zip may hold one path twice, and the first counts. */
-    bool copies = check->options.fix_folder && lumat_tree_find(check->tree, entry->path) == entry;
+    bool copies = check->sink && lumat_tree_find(check->tree, entry->path) == entry;
     if (!file->is_image && !copies && !entry->escapes)
         return;
-    lumat_bytes bytes;
-    lumat_error error;
-    if (lumat_tree_read(check->tree, entry, &bytes, &error) != LUMAT_OK) {
-        NOTE(&file->notes, LUMAT_ERROR, "unreadable", entry->path, "%s", error.message);
-        return;
-    }
-    if (file->is_image)
+    lumat_bytes bytes = lumat_read_or_note((located){check->tree, entry}, &file->notes);
+    if (bytes.data && file->is_image)
         inspect_image(check, file, &bytes);
-    if (copies)
+    if (bytes.data && copies)
         write_copy(check, file, bytes);
     free(bytes.data);
 }
@@ -118,13 +129,13 @@ static void inspect_waiting(void *argument, size_t index)
 
 static void read_properties(pack_check *check, checked_file *file)
 {
-    lumat_bytes text;
+    lumat_bytes text = lumat_read_or_note((located){check->tree, file->entry}, &file->notes);
     char format[LONGEST_FORMAT];
-    if (lumat_tree_read(check->tree, file->entry, &text, NULL) == LUMAT_OK &&
-        lumat_declared_format((const char *)text.data, text.size, format)) {
-        if (strcmp(format, "lab-pbr/1.3") == 0)
-            check->declares_labpbr = true;
-        else if (strcmp(format, "lab-pbr") != 0)
+    if (text.data && lumat_declared_format((const char *)text.data, text.size, format)) {
+        bool is_other = strcmp(format, "lab-pbr/1.3") != 0 && strcmp(format, "lab-pbr") != 0;
+        check->declares_labpbr |= strcmp(format, "lab-pbr/1.3") == 0;
+        check->declares_other |= is_other;
+        if (is_other)
             NOTE(&file->notes, LUMAT_WARNING, "old-specular-layout", file->entry->path,
                  "the pack declares format=%s", format);
     }
@@ -157,7 +168,7 @@ typedef struct filter {
 static void pass_unless_ignored(void *user, const lumat_diagnostic *diagnostic)
 {
     const filter *f = user;
-    if (f->next && f->next->report && !lumat_check_ignores(f->check, diagnostic->code))
+    if (f->next && f->next->report && !lumat_check_ignores(&f->check->options, diagnostic->code))
         f->next->report(f->next->user, diagnostic);
 }
 
@@ -178,21 +189,25 @@ static bool report_if_unchecked(const pack_check *check, const lumat_reporter *r
              "there are no textures in it%s", lumat_why_no_images(check->tree));
     else if (texture_set)
         NOTE(&list, LUMAT_NOTE, "not-checked", texture_set,
-             "Bedrock's maps are not LabPBR; check what lumat import makes of them");
+             "Bedrock's maps are not LabPBR; check what importing makes of them");
     return lumat_notes_send(&list, &(lumat_reporter){pass_unless_ignored, &(filter){check, report}},
                             NULL);
 }
 
-/* Reports and frees everything. False if memory ran out on the way. */
-static bool finish(pack_check *check, const lumat_reporter *report, lumat_check_totals *totals)
+/* Reports and frees everything. */
+static lumat_status finish(pack_check *check, const lumat_reporter *report,
+                           lumat_check_totals *totals, lumat_error *error)
 {
     const lumat_reporter filtered = {pass_unless_ignored, &(filter){check, report}};
     bool complete = true;
+    lumat_status status = LUMAT_OK;
     for (size_t i = 0; i < check->count; i++) {
         checked_file *file = &check->files[i];
         totals->images += file->is_image;
         totals->files_repaired += file->repaired;
         totals->files_written += file->written;
+        if (status == LUMAT_OK)
+            status = lumat_fail_as_noted(&file->notes, file->write_status, error);
         complete &= lumat_notes_send(&file->notes, &filtered, check->options.repairs);
         free(file->folded);
     }
@@ -200,38 +215,45 @@ static bool finish(pack_check *check, const lumat_reporter *report, lumat_check_
     lumat_map_free(&check->by_name);
     lumat_map_free(&check->by_folded);
     free(check->files);
-    lumat_tree_close(check->tree);
-    return complete;
+    return complete ? status : OUT_OF_MEMORY(error);
 }
 
-lumat_status lumat_check_pack(const char *path, const lumat_check_options *options,
-                              const lumat_reporter *report, lumat_check_totals *totals,
-                              lumat_error *error)
+static bool take_options(lumat_check_options *chosen, const lumat_check_options *options)
 {
-    pack_check check = {0};
-    lumat_check_options *chosen = &check.options;
-    if (!path || (options && !lumat_copy_options(chosen, sizeof *chosen, options)) ||
-        (unsigned)chosen->png_level > LUMAT_MAX_PNG_LEVEL ||
-        (chosen->fix_folder && !chosen->fix_folder[0]))
+    *chosen = (lumat_check_options){.png_level = LUMAT_DEFAULT_PNG_LEVEL};
+    return (!options || lumat_copy_options(chosen, sizeof *chosen, options)) &&
+           (unsigned)chosen->png_level <= LUMAT_MAX_PNG_LEVEL &&
+           (unsigned)chosen->old_layout <= LUMAT_LAYOUT_GREY_SPECULAR;
+}
+
+static lumat_status guard_inputs(pack_check *check, lumat_error *error)
+{
+    const char *folder = lumat_folder_of_sink(check->sink);
+    check->holds_input = folder && lumat_is_within(lumat_tree_root(check->tree), folder);
+    if (check->options.beneath &&
+        lumat_sink_guard_sources(check->sink, check->options.beneath) != LUMAT_OK)
+        return OUT_OF_MEMORY(error);
+    return lumat_guard_pack(check->sink, check->tree, "", error);
+}
+
+lumat_status lumat_check_tree(lumat_tree *tree, lumat_sink *repaired,
+                              const lumat_check_options *options, const lumat_reporter *report,
+                              lumat_check_totals *totals, lumat_error *error)
+{
+    pack_check check = {.tree = tree, .sink = repaired};
+    lumat_check_totals unwanted;
+    totals = totals ? totals : &unwanted;
+    *totals = (lumat_check_totals){0};
+    if (!tree || !take_options(&check.options, options))
         return FAIL(error, LUMAT_BAD_ARGUMENT, "bad argument");
-    const lumat_tree_options limits = {sizeof limits, chosen->max_zip_entries,
-                                       chosen->max_file_bytes, .skip_hidden = false};
-    lumat_status status = lumat_open_pack(path, &limits, &check.tree, error);
-    if (status == LUMAT_OK && chosen->fix_folder)
-        status = lumat_require_outside(check.tree, chosen->fix_folder, error);
-    if (status == LUMAT_OK && chosen->fix_folder)
-        status = lumat_make_folders(chosen->fix_folder, error);
-    check.is_in_fix_folder = chosen->fix_folder && lumat_is_within(path, chosen->fix_folder);
-    if (status == LUMAT_OK && !lumat_check_index(&check))
-        status = OUT_OF_MEMORY(error);
-    if (status == LUMAT_OK)
+    lumat_status status = repaired ? guard_inputs(&check, error) : LUMAT_OK;
+    if (status != LUMAT_OK)
+        return status;
+    bool complete = lumat_check_index(&check);
+    if (complete) {
         inspect_all(&check);
-    if (status == LUMAT_OK && !report_if_unchecked(&check, report))
-        status = OUT_OF_MEMORY(error);
-    lumat_check_totals sums = {0};
-    if (!finish(&check, report, &sums) && status == LUMAT_OK)
-        status = OUT_OF_MEMORY(error);
-    if (totals)
-        *totals = sums;
-    return status;
+        complete = report_if_unchecked(&check, report);
+    }
+    status = finish(&check, report, totals, error);
+    return complete ? status : OUT_OF_MEMORY(error);
 }

@@ -17,26 +17,24 @@ typedef struct checked_file {
     const struct checked_file *albedo, *normal;
     uint32_t width, height; /* 0 if it could not be read. */
     bool repaired, written;
+    lumat_status write_status;
     notes notes;
 } checked_file;
 
 typedef struct pack_check {
     lumat_check_options options;
     lumat_tree *tree;
+    lumat_sink *sink; /* NULL if nothing is to be written. */
     checked_file *files;
     size_t count;
     index_map by_path, by_name, by_folded; /* Textures by stem; the first of each wins. */
-    bool is_minecraft, declares_labpbr;
+    bool is_minecraft, declares_labpbr, declares_other;
     bool is_overlay;      /* It holds companions for someone else's albedos. */
     bool trusts_suffixes; /* In this pack, NAME_n is no albedo whatever it looks like. */
-    bool is_in_fix_folder;
+    bool holds_input;     /* The sink's folder is above the tree's. */
 } pack_check;
 
-/* check.c */
-
-bool lumat_check_ignores(const pack_check *check, const char *code);
-
-/* check_names.c */
+/* names.c */
 
 /* Lists the files and pairs each companion with its albedo. False when memory runs out. */
 bool lumat_check_index(pack_check *check);
@@ -47,13 +45,7 @@ const checked_file *lumat_check_find(const pack_check *check, const checked_file
 /* The findings that need every file's role and size. */
 void lumat_check_relations(const pack_check *check, checked_file *file);
 
-/* check_texels.c */
-
-/* Adds the findings of a decoded file. True if it repaired the bitmap, which must then be saved. */
-bool lumat_check_texels(const pack_check *check, checked_file *file, lumat_bitmap bitmap,
-                        uint32_t gamma);
-
-/* check_declaration.c */
+/* declaration.c */
 
 void lumat_check_declaration(const pack_check *check, checked_file *file);
 

@@ -82,8 +82,10 @@ void lumat_check_declaration(const pack_check *check, checked_file *file)
                                         .max_file_bytes = check->options.max_file_bytes};
     lumat_declaration *declaration = NULL;
     lumat_error error;
-    if (lumat_declaration_read(check->tree, file->entry, &options, &declaration, &error) !=
-        LUMAT_OK) {
+    lumat_status status =
+        lumat_declaration_read(check->tree, file->entry, &options, &declaration, &error);
+    file->notes.failed |= status == LUMAT_NO_MEMORY;
+    if (status != LUMAT_OK) {
         NOTE(&file->notes, LUMAT_ERROR, "unreadable", file->entry->path, "%s",
              without_path(error.message, file->entry->path));
         return;

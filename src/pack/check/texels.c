@@ -1,41 +1,46 @@
-/* The findings in one image's texels, and the repairs that are safe. */
-#include "pack/check/check.h"
+#include "pack/check/texels.h"
 
 #include "pack/evidence.h"
+#include "pack/old_layouts.h"
 
 #include <lumat/labpbr.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-typedef void repair_texel(texel *t);
+bool lumat_check_ignores(const lumat_check_options *options, const char *code)
+{
+    for (size_t i = 0; i < options->ignored_count; i++)
+        if (strcmp(options->ignored[i], code) == 0)
+            return true;
+    return false;
+}
 
 typedef struct inspection {
-    const pack_check *check;
-    checked_file *file;
+    const texel_review *review;
     lumat_bitmap bitmap;
-    bool may_repair;
+    bool converted;
     bool changed; /* In this pass, so what was measured before is out of date. */
 } inspection;
 
 /* Filler stays as it is, so that it is still known for filler. */
-static void apply(const inspection *in, repair_texel *repair)
+static void apply(const inspection *in, texel_converter *repair)
 {
     texel *texels = (texel *)in->bitmap.rgba;
     for (size_t i = 0; i < texel_count(in->bitmap); i++)
-        if (in->file->plane != LUMAT_NORMAL || !is_filler(texels[i]))
-            repair(&texels[i]);
+        if (in->review->plane != LUMAT_NORMAL || !is_filler(texels[i]))
+            texels[i] = repair(texels[i]);
 }
 
 /* Takes over `evidence`. `repair` is NULL where none is safe. */
-static void find(inspection *in, const char *code, repair_texel *repair, char *evidence)
+static void find(inspection *in, const char *code, texel_converter *repair, char *evidence)
 {
-    if (in->changed || lumat_check_ignores(in->check, code)) {
+    if (in->changed || lumat_check_ignores(in->review->options, code)) {
         free(evidence);
         return;
     }
-    note *n =
-        lumat_notes_add(&in->file->notes, LUMAT_WARNING, code, in->file->entry->path, evidence);
-    if (n && repair && in->may_repair) {
+    note *n = lumat_notes_add(in->review->notes, LUMAT_WARNING, code, in->review->path, evidence);
+    if (n && repair && in->review->may_repair) {
         apply(in, repair);
         in->changed = n->repaired = true;
     }
@@ -48,40 +53,37 @@ static uint8_t linear_byte(uint8_t value)
     return (uint8_t)lroundf(255 * lumat_srgb_to_linear(value));
 }
 
-static void undo_srgb(texel *t)
+static texel undo_srgb(texel t)
 {
-    *t = (texel){linear_byte(t->r), linear_byte(t->g), linear_byte(t->b), t->a};
+    return (texel){linear_byte(t.r), linear_byte(t.g), linear_byte(t.b), t.a};
 }
 
-static void flip_red(texel *t)
+static texel flip_red(texel t)
 {
-    t->r = (uint8_t)(255 - t->r);
+    return (texel){(uint8_t)(255 - t.r), t.g, t.b, t.a};
 }
 
-static void flip_green(texel *t)
+static texel flip_green(texel t)
 {
-    t->g = (uint8_t)(255 - t->g);
+    return (texel){t.r, (uint8_t)(255 - t.g), t.b, t.a};
 }
 
-static void open_occlusion(texel *t)
+static texel open_occlusion(texel t)
 {
-    t->b = 255;
+    return (texel){t.r, t.g, 255, t.a};
 }
 
-static void pull_into_disc(texel *t)
+static texel pull_into_disc(texel t)
 {
-    if (!is_outside_disc(*t))
-        return;
-    double x = t->r / 127.5 - 1;
-    double y = t->g / 127.5 - 1;
-    double length = sqrt(x * x + y * y);
-    t->r = slope_byte(x / length);
-    t->g = slope_byte(y / length);
+    if (!is_outside_disc(t))
+        return t;
+    texel rim = unit_normal(t.r / 127.5 - 1, t.g / 127.5 - 1, 0, t.a);
+    return (texel){rim.r, rim.g, t.b, t.a};
 }
 
-static void set_default_f0(texel *t)
+static texel set_default_f0(texel t)
 {
-    t->g = LUMAT_DEFAULT_F0;
+    return (texel){t.r, LUMAT_DEFAULT_F0, t.b, t.a};
 }
 
 /* Messages use whole numbers, which no locale writes differently. */
@@ -121,7 +123,7 @@ static void check_normal(inspection *in)
              "its median texel is %d,%d; flat is 128,128, which sRGB turns into 188,188%s",
              t.median[0], t.median[1], certain ? "" : " (too far off to repair)");
         /* The other tests mean nothing until it is linear. */
-        if (in->changed || !certain || in->may_repair)
+        if (in->changed || !certain || in->review->may_repair)
             return;
         apply(in, undo_srgb);
         t = lumat_tally_normals(in->bitmap);
@@ -144,11 +146,18 @@ static void check_specular(inspection *in)
 {
     specular_tally t;
     lumat_tally_specular(in->bitmap, &t);
-    const char *sign = in->check->declares_labpbr ? NULL : lumat_old_layout_sign(&t);
-    if (sign)
-        FIND(in, "old-specular-layout", NULL, "%s", sign);
+    layout_sign sign = in->review->is_labpbr ? (layout_sign){0} : lumat_old_layout_sign(&t);
+    lumat_layout named = in->review->options->old_layout;
+    lumat_layout layout = named ? named : sign.certain ? sign.layout : LUMAT_LAYOUT_DETECT;
+    /* Half of a pack that declares an old format would be converted again when it is imported. */
+    texel_converter *convert =
+        in->review->is_declared_old ? NULL : lumat_converter_of(layout, LUMAT_SPECULAR);
+    if (sign.words && !in->converted) {
+        FIND(in, "old-specular-layout", convert, "%s", sign.words);
+        in->converted = in->changed;
+    }
     /* Setting F0 would hide the sign of an old layout. */
-    bool in_doubt = sign && !lumat_check_ignores(in->check, "old-specular-layout");
+    bool in_doubt = sign.words && !lumat_check_ignores(in->review->options, "old-specular-layout");
     if (t.greens[0] == t.count)
         FIND(in, "f0-unset", in_doubt ? NULL : set_default_f0, "green is 0 throughout");
     size_t unnamed = 0;
@@ -176,35 +185,28 @@ static void forget_unrepaired(notes *list)
 
 static bool check_gamma(const inspection *in, uint32_t gamma)
 {
-    if (!gamma || lumat_check_ignores(in->check, "gamma-tag"))
+    if (!gamma || lumat_check_ignores(in->review->options, "gamma-tag"))
         return false;
-    note *n = NOTE(&in->file->notes, LUMAT_WARNING, "gamma-tag", in->file->entry->path,
+    note *n = NOTE(in->review->notes, LUMAT_WARNING, "gamma-tag", in->review->path,
                    "its gAMA of %u.%05u makes Luanti's loader read 128 as %ld", gamma / 100000,
                    gamma % 100000, lround(255 * pow(128 / 255.0, 100000 / (2.2 * gamma))));
     /* An albedo's tag may be meant. Saving a companion again drops it. */
     if (n)
-        n->repaired = in->may_repair;
-    return in->may_repair;
+        n->repaired = in->review->may_repair;
+    return in->review->may_repair;
 }
 
-bool lumat_check_texels(const pack_check *check, checked_file *file, lumat_bitmap bitmap,
-                        uint32_t gamma)
+bool lumat_review_texels(const texel_review *review, lumat_bitmap bitmap, uint32_t gamma)
 {
     enum { MOST_PASSES = 8 };
-    /* Among albedos, a lone NAME_s.png may be one of them. */
-    bool is_companion =
-        file->plane == LUMAT_NORMAL || (file->plane == LUMAT_SPECULAR &&
-                                        (!file->lacks_albedo || file->normal || check->is_overlay));
-    bool is_png = lumat_ends_with(file->entry->name, ".png");
-    inspection in = {check, file, bitmap, check->options.fix_folder && is_companion && is_png,
-                     false};
+    inspection in = {review, .bitmap = bitmap};
     bool repaired = false;
     /* One repair can uncover the next, so go on until a pass changes nothing. */
-    for (int pass = 0; file->plane != LUMAT_ALBEDO && pass < MOST_PASSES; pass++) {
-        (file->plane == LUMAT_NORMAL ? check_normal : check_specular)(&in);
+    for (int pass = 0; review->plane != LUMAT_ALBEDO && pass < MOST_PASSES; pass++) {
+        (review->plane == LUMAT_NORMAL ? check_normal : check_specular)(&in);
         if (!in.changed)
             break;
-        forget_unrepaired(&file->notes);
+        forget_unrepaired(review->notes);
         repaired = true;
         in.changed = false;
     }

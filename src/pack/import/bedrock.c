@@ -1,15 +1,17 @@
 /* Bedrock's texture sets. */
 #include "pack/import/import.h"
 
+#include "pack/findings.h"
 #include "pack/import/descriptions.h"
 #include "pack/paths.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* A set uses only the images of its own pack, from its own folder. */
+/* A set uses only the images of its own pack, from its own folder. A colour stays a texture in its
+ * own right. */
 static located take_image(pack_import *import, const layer *in, const lumat_tree_entry *set,
-                          const char *name)
+                          const char *name, bool is_colour)
 {
     static const char *const extensions[] = {".tga", ".png", ".jpg", ".jpeg", ""};
     const lumat_tree_entry *entry = NULL;
@@ -24,8 +26,10 @@ static located take_image(pack_import *import, const layer *in, const lumat_tree
         return (located){0};
     texture_key key = lumat_key_of(entry, lumat_image_extension(entry->name));
     input_image *image = lumat_import_find_image(import, key.text, key.length, "");
-    if (image)
+    if (image && !is_colour) {
         image->taken = true;
+        lumat_ledger_line(import, entry)->reason = "its texture set is not used";
+    }
     return (located){in->tree, entry};
 }
 
@@ -61,7 +65,7 @@ static void plan_set(pack_import *import, const layer *in, const lumat_tree_entr
         status = lumat_parse_texture_set(document, &set, &error);
     for (int i = 0; i < SET_LAYERS; i++) {
         if (set.images[i])
-            files[i] = take_image(import, in, entry, set.images[i]);
+            files[i] = take_image(import, in, entry, set.images[i], i == SET_COLOUR);
         if (set.images[i] && !files[i].tree && status == LUMAT_OK)
             status = FAIL(&error, LUMAT_BAD_INPUT,
                           "it names the image \"%s\", which is not beside it", set.images[i]);
@@ -70,10 +74,15 @@ static void plan_set(pack_import *import, const layer *in, const lumat_tree_entr
     /* A higher pack's set replaces a lower one whole. */
     if (lumat_map_get(&import->materials_by_key, key.text, key.length) == NOT_IN_MAP) {
         material *m = status == LUMAT_OK ? lumat_import_material(import, key) : NULL;
-        if (m)
+        if (m) {
+            m->layer = in;
             fill_slots(m, &set, files);
-        if (status != LUMAT_OK)
-            NOTE(&import->notes, LUMAT_ERROR, "bad-texture-set", entry->path, "%s", error.message);
+            lumat_ledger_claim(import, entry, USED);
+        }
+        lumat_note_failure(&import->notes, status, "bad-texture-set", entry->path, &error);
+    } else {
+        import->notes.failed |= status == LUMAT_NO_MEMORY;
+        lumat_ledger_line(import, entry)->reason = "an earlier input has the same texture set";
     }
     json_object_put(document);
 }
@@ -84,7 +93,7 @@ void lumat_plan_bedrock(pack_import *import)
         const lumat_tree_entry *entry;
         for (size_t j = 0; (entry = lumat_tree_at(import->layers[i].tree, j)); j++)
             if (lumat_ends_with(entry->name, TEXTURE_SET_ENDING) && !entry->escapes &&
-                !lumat_is_hidden(entry))
+                !lumat_is_hidden(entry) && lumat_overlay_rank(&import->layers[i], entry))
                 plan_set(import, &import->layers[i], entry);
     }
     lumat_import_plain_images(import);

@@ -1,12 +1,12 @@
 /* The layouts that keep companions beside an albedo: LabPBR and those before it. */
 #include "pack/import/import.h"
 
+#include "pack/old_layouts.h"
 #include "pack/paths.h"
 #include "pack/texels.h"
 #include "store/catalogue.h"
 
 #include <lumat/labpbr.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -143,6 +143,7 @@ void lumat_plan_companions(pack_import *import)
     for (size_t i = 0; ready && i < import->image_count; i++)
         if (p.verdicts[i].plane != LUMAT_ALBEDO)
             attach(import, &import->images[i], &p.verdicts[i]);
+    lumat_plan_glows(import);
     lumat_import_plain_images(import);
     lumat_map_free(&p.by_name);
     lumat_map_free(&p.by_folded);
@@ -152,58 +153,19 @@ void lumat_plan_companions(pack_import *import)
     free(p.verdicts);
 }
 
-/* The vector's length is the square root of the occlusion. */
-static texel from_scaled_xyz(texel t)
-{
-    double x = t.r / 127.5 - 1;
-    double y = t.g / 127.5 - 1;
-    double z = t.b / 127.5 - 1;
-    double square = x * x + y * y + z * z;
-    double length = sqrt(square);
-    if (is_filler(t))
-        return (texel){128, 128, 255, t.a};
-    return (texel){slope_byte(x / length), slope_byte(y / length),
-                   (uint8_t)lround(255 * fmin(square, 1)), t.a};
-}
-
-static texel square_f0(texel t)
-{
-    /* 0 would mean that F0 is unset. */
-    if (t.g && t.g < LUMAT_FIRST_METAL)
-        t.g = (uint8_t)MAX((t.g * t.g + 127) / 255, 1);
-    return t;
-}
-
-static texel from_old_pbr(texel t)
-{
-    return (texel){t.r, metal_byte(t.g), 0, emission_byte(t.b / 255.0)};
-}
-
-static texel from_grey(texel t)
-{
-    return (texel){t.r, LUMAT_DEFAULT_F0, 0, LUMAT_NO_EMISSION};
-}
-
-static texel (*const conversions[LUMAT_LAYOUT_BEDROCK][LUMAT_PLANE_COUNT])(texel) = {
-    [LUMAT_LAYOUT_LABPBR_1_2] = {NULL, NULL, square_f0},
-    [LUMAT_LAYOUT_LABPBR_1_1] = {NULL, from_scaled_xyz, square_f0},
-    [LUMAT_LAYOUT_OLD_PBR] = {NULL, lumat_from_xyz, from_old_pbr},
-    [LUMAT_LAYOUT_GREY_SPECULAR] = {NULL, lumat_from_xyz, from_grey},
-    [LUMAT_LAYOUT_OLD_LUANTI] = {NULL, lumat_from_xyz, NULL},
-};
-
 void lumat_convert_companions(const pack_import *import, material *m, plane_set *out)
 {
-    for (int plane = 0; plane < LUMAT_PLANE_COUNT; plane++) {
+    for (int plane = 0; plane < PLANES_WITH_GLOW; plane++) {
         const map_source *map = &m->maps[plane];
         if (!map->file.tree)
             continue;
         /* Only Luanti applies a gAMA chunk, so only its own albedos were seen that way. */
         bool as_luanti = plane == LUMAT_ALBEDO && map->layout == LUMAT_LAYOUT_OLD_LUANTI;
         lumat_bitmap bitmap = lumat_import_decode(
-            import, map->file, as_luanti ? LUMAT_DECODE_ALBEDO : LUMAT_DECODE_FOREIGN, &m->notes);
+            import, map->file, as_luanti ? LUMAT_DECODE_ALBEDO : LUMAT_DECODE_FOREIGN, NULL,
+            &m->notes);
         texel *texels = (texel *)bitmap.rgba;
-        texel (*convert)(texel) = conversions[map->layout][plane];
+        texel_converter *convert = lumat_converter_of(map->layout, (lumat_plane)plane);
         for (size_t i = 0; convert && i < texel_count(bitmap); i++)
             texels[i] = convert(texels[i]);
         for (size_t i = 0;

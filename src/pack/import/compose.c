@@ -1,7 +1,9 @@
 /* LabPBR's planes from maps that hold one property each, or several in other channels. */
 #include "pack/import/import.h"
 
+#include "image/png_deep.h"
 #include "pack/evidence.h"
+#include "pack/findings.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -12,9 +14,34 @@ typedef struct composer {
     material *material;
     lumat_bitmap maps[SLOT_COUNT]; /* Slots that share a file share its bitmap. */
     bool owns[SLOT_COUNT];
-    lumat_bitmap out; /* The plane being made. */
-    size_t dim_glows; /* Texels that emit more than their albedo can carry. */
+    deep_bitmap fine_height; /* Empty unless the height has 16 bits. */
+    bool glow_is_mask;
+    lumat_bitmap out;      /* The plane being made. */
+    size_t wet_scatterers; /* Texels that are both porous and scattering. */
+    size_t dim_glows;      /* Texels that emit more than their albedo can carry. */
 } composer;
+
+/* Normals that are computed from 8 bits of a smooth height show terraces. */
+static void load_fine_height(composer *c, located file)
+{
+    lumat_bytes bytes = lumat_read_or_note(file, &c->material->notes);
+    if (bytes.data && lumat_png_is_deep(bytes.data, bytes.size))
+        c->material->notes.failed |=
+            lumat_decode_deep_png(bytes.data, bytes.size, c->import->options.max_memory,
+                                  &c->fine_height) == LUMAT_NO_MEMORY;
+    free(bytes.data);
+}
+
+/* Without it every texel would scatter in full, and no metal would be left. */
+static void require_alpha(composer *c, const lumat_tree_entry *entry)
+{
+    map_source *scattering = &c->material->maps[SLOT_SCATTERING];
+    if (scattering->file.entry != entry || scattering->channel != 3)
+        return;
+    *scattering = (map_source){0};
+    NOTE(&c->material->notes, LUMAT_WARNING, "bad-texture-set", entry->path,
+         "a MERS image needs an alpha channel, so this one is read as MER");
+}
 
 static void load(composer *c, slot s)
 {
@@ -28,9 +55,14 @@ static void load(composer *c, slot s)
             c->maps[s] = c->maps[earlier];
             return;
         }
-    c->maps[s] =
-        lumat_import_decode(c->import, map->file, LUMAT_DECODE_FOREIGN, &c->material->notes);
+    lumat_image_facts facts = {0};
+    c->maps[s] = lumat_import_decode(c->import, map->file, LUMAT_DECODE_FOREIGN, &facts,
+                                     &c->material->notes);
     c->owns[s] = true;
+    if (c->maps[s].rgba && !facts.has_alpha)
+        require_alpha(c, map->file.entry);
+    if (c->maps[s].rgba && s == SLOT_HEIGHT && !c->maps[SLOT_NORMAL].rgba)
+        load_fine_height(c, map->file);
 }
 
 static bool has(const composer *c, slot s)
@@ -66,19 +98,15 @@ static texel albedo_at(composer *c, uint32_t x, uint32_t y)
     return t;
 }
 
-static texel normalised(double x, double y, double z, uint8_t alpha)
+/* From 0 to 255. */
+static double height_at(const composer *c, uint32_t x, uint32_t y)
 {
-    double length = sqrt(x * x + y * y + z * z);
-    return (texel){slope_byte(x / length), slope_byte(y / length), 255, alpha};
-}
-
-texel lumat_from_xyz(texel t)
-{
-    if (is_filler(t))
-        return (texel){128, 128, 255, t.a};
-    if (is_outside_disc(t))
-        return normalised(t.r - 127.5, t.g - 127.5, fmax(t.b - 127.5, 0), t.a);
-    return (texel){t.r, t.g, 255, t.a};
+    const deep_bitmap *fine = &c->fine_height;
+    if (!fine->rgba)
+        return value_of(c, SLOT_HEIGHT, x, y, 0);
+    size_t row = y * fine->height / c->out.height;
+    const uint8_t *red = fine->rgba + (row * fine->width + x * fine->width / c->out.width) * 8;
+    return (red[0] << 8 | red[1]) / 257.0;
 }
 
 /* Tiles wrap, as does each frame of a strip. In a large map one level of height is a steep step
@@ -86,23 +114,23 @@ texel lumat_from_xyz(texel t)
 static texel normal_from_height(const composer *c, uint32_t x, uint32_t y)
 {
     uint32_t width = c->out.width;
-    uint32_t frame = c->out.height % width ? c->out.height : width;
+    uint32_t frame = c->out.height / lumat_square_frames(width, c->out.height).rows;
     uint32_t top = y - y % frame;
     uint32_t reach = MAX(MIN(width, frame) / 256, 1);
     uint32_t relief = c->import->options.relief ? c->import->options.relief : LUMAT_DEFAULT_RELIEF;
     double gain = relief / 1000.0 * width / (255 * 2 * reach);
-    int left = value_of(c, SLOT_HEIGHT, (x + width - reach) % width, y, 0);
-    int right = value_of(c, SLOT_HEIGHT, (x + reach) % width, y, 0);
-    int above = value_of(c, SLOT_HEIGHT, x, top + (y + frame - reach) % frame, 0);
-    int below = value_of(c, SLOT_HEIGHT, x, top + (y + reach) % frame, 0);
-    return normalised((left - right) * gain, (above - below) * gain, 1, 255);
+    double left = height_at(c, (x + width - reach) % width, y);
+    double right = height_at(c, (x + reach) % width, y);
+    double above = height_at(c, x, top + (y + frame - reach) % frame);
+    double below = height_at(c, x, top + (y + reach) % frame);
+    return unit_normal((left - right) * gain, (above - below) * gain, 1, 255);
 }
 
 static texel normal_at(composer *c, uint32_t x, uint32_t y)
 {
     texel t = {128, 128, 255, 255};
     if (has(c, SLOT_NORMAL)) {
-        t = lumat_from_xyz(texel_of(c, SLOT_NORMAL, x, y));
+        t = from_xyz(texel_of(c, SLOT_NORMAL, x, y));
         t.g = c->material->green == LUMAT_GREEN_UP ? (uint8_t)(255 - t.g) : t.g;
     } else if (has(c, SLOT_HEIGHT)) {
         t = normal_from_height(c, x, y);
@@ -136,18 +164,48 @@ static double share_of_albedo(composer *c, uint32_t x, uint32_t y)
     return share;
 }
 
+static double emission_at(composer *c, uint32_t x, uint32_t y)
+{
+    if (!has(c, SLOT_GLOW))
+        return value_of(c, SLOT_EMISSION, x, y, 0) / 255.0;
+    texel glow = texel_of(c, SLOT_GLOW, x, y);
+    if (!glow.a)
+        return 0;
+    return (c->glow_is_mask ? glow.g / 255.0 : share_of_albedo(c, x, y)) * glow.a / 255;
+}
+
+static uint8_t reflectance_at(const composer *c, uint32_t x, uint32_t y)
+{
+    if (has(c, SLOT_REFLECTANCE))
+        return lumat_encode_f0(value_of(c, SLOT_REFLECTANCE, x, y, 0) / 255.0);
+    if (has(c, SLOT_SPECULAR_LEVEL))
+        return lumat_encode_f0(0.08 * value_of(c, SLOT_SPECULAR_LEVEL, x, y, 0) / 255);
+    return LUMAT_DEFAULT_F0;
+}
+
+/* A loose map may hold the colour of the light that comes through. */
+static uint8_t scattering_at(const composer *c, uint32_t x, uint32_t y)
+{
+    if (!has(c, SLOT_SCATTERING) || c->material->maps[SLOT_SCATTERING].channel)
+        return value_of(c, SLOT_SCATTERING, x, y, 0);
+    texel t = texel_of(c, SLOT_SCATTERING, x, y);
+    return MAX(t.r, MAX(t.g, t.b));
+}
+
 static texel specular_at(composer *c, uint32_t x, uint32_t y)
 {
     uint8_t metalness = value_of(c, SLOT_METAL, x, y, 0);
-    uint8_t scattering = value_of(c, SLOT_SCATTERING, x, y, 0);
-    double emission =
-        has(c, SLOT_GLOW) ? share_of_albedo(c, x, y) : value_of(c, SLOT_EMISSION, x, y, 0) / 255.0;
-    texel t = {(uint8_t)(255 - value_of(c, SLOT_ROUGHNESS, x, y, 255)), metal_byte(metalness), 0,
-               emission_byte(emission)};
+    uint8_t scattering = scattering_at(c, x, y);
+    uint8_t porosity = value_of(c, SLOT_POROSITY, x, y, 0);
+    texel t = {(uint8_t)(255 - value_of(c, SLOT_ROUGHNESS, x, y, 255)), reflectance_at(c, x, y),
+               lumat_encode_porosity(porosity / 255.0),
+               lumat_encode_emission(emission_at(c, x, y))};
     /* Bedrock's rule: of the two, the larger wins, and a tie scatters. */
     if (scattering && scattering >= metalness) {
-        t.g = LUMAT_DEFAULT_F0;
-        t.b = (uint8_t)(LUMAT_MAX_POROSITY + 1 + (scattering * 190 + 127) / 255);
+        t.b = lumat_encode_scattering(scattering / 255.0);
+        c->wet_scatterers += porosity != 0;
+    } else if (is_metal_enough(metalness)) {
+        t.g = ALBEDO_METAL;
     }
     return t;
 }
@@ -194,16 +252,21 @@ void lumat_compose_maps(const pack_import *import, material *m, plane_set *out)
     for (slot s = 0; s < SLOT_COUNT; s++)
         load(&c, s);
     settle_green(&c);
+    c.glow_is_mask = has(&c, SLOT_GLOW) && lumat_colourfulness(c.maps[SLOT_GLOW]) < GREY_MAP;
     if (has(&c, SLOT_COLOUR))
         out->bitmaps[LUMAT_ALBEDO] =
             make_plane(&c, SLOT_COLOUR, SLOT_OPACITY, SLOT_OPACITY, albedo_at);
     out->bitmaps[LUMAT_NORMAL] =
         make_plane(&c, SLOT_NORMAL, SLOT_HEIGHT, SLOT_OCCLUSION, normal_at);
     out->bitmaps[LUMAT_SPECULAR] =
-        make_plane(&c, SLOT_GLOW, SLOT_ROUGHNESS, SLOT_SCATTERING, specular_at);
+        make_plane(&c, SLOT_GLOW, SLOT_ROUGHNESS, SLOT_SPECULAR_LEVEL, specular_at);
     if (c.dim_glows)
         NOTE(&m->notes, LUMAT_WARNING, "emission-approximated", m->maps[SLOT_GLOW].file.entry->path,
              "%zu texels glow brighter than their colour, or in another hue", c.dim_glows);
+    if (c.wet_scatterers)
+        NOTE(&m->notes, LUMAT_WARNING, "porosity-lost", m->maps[SLOT_POROSITY].file.entry->path,
+             "%zu of its texels also scatter", c.wet_scatterers);
+    free(c.fine_height.rgba);
     for (slot s = 0; s < SLOT_COUNT; s++)
         if (c.owns[s])
             free(c.maps[s].rgba);

@@ -44,9 +44,10 @@ static lumat_status read_order(json_object *frames, uint32_t frame_time, animati
                                lumat_error *error)
 {
     size_t count = json_object_array_length(frames);
-    out->order = malloc(count * sizeof *out->order);
+    out->order = malloc(2 * count * sizeof *out->order);
     if (!out->order)
         return OUT_OF_MEMORY(error);
+    out->times = out->order + count;
     for (size_t i = 0; i < count; i++) {
         json_object *frame = json_object_array_get_idx(frames, i);
         json_object *index =
@@ -61,7 +62,7 @@ static lumat_status read_order(json_object *frames, uint32_t frame_time, animati
             out->dropped++;
             continue;
         }
-        out->uneven |= out->ticks != (uint64_t)time * out->count;
+        out->times[out->count] = time;
         out->ticks += time;
         out->order[out->count++] = cell;
     }
@@ -69,11 +70,15 @@ static lumat_status read_order(json_object *frames, uint32_t frame_time, animati
                       : FAIL(error, LUMAT_BAD_INPUT, "the image has none of the frames listed");
 }
 
-lumat_status lumat_parse_animation(json_object *document, uint32_t width, uint32_t height,
-                                   animation *out, lumat_error *error)
+/* The two editions differ only in what they call these. */
+typedef struct dialect {
+    const char *frame_time, *blends;
+} dialect;
+
+static lumat_status parse_frames(json_object *section, dialect names, uint32_t width,
+                                 uint32_t height, animation *out, lumat_error *error)
 {
     *out = (animation){0};
-    json_object *section = member(document, "animation");
     if (!section)
         return LUMAT_OK;
     bool is_sized = member(section, "width") || member(section, "height");
@@ -83,14 +88,16 @@ lumat_status lumat_parse_animation(json_object *document, uint32_t width, uint32
     json_object *frames = member(section, "frames");
     if (!read_number(member(section, "width"), 1, INT32_MAX, &frame_width) ||
         !read_number(member(section, "height"), 1, INT32_MAX, &frame_height) ||
-        !read_number(member(section, "frametime"), 1, INT32_MAX, &frame_time) ||
+        !read_number(member(section, names.frame_time), 1, INT32_MAX, &frame_time) ||
         (frames && !json_object_is_type(frames, json_type_array)))
         return FAIL(error, LUMAT_BAD_INPUT,
-                    "width, height and frametime must be positive numbers, and frames a list");
+                    "width, height and %s must be positive numbers, and frames a list",
+                    names.frame_time);
     if (width % frame_width || height % frame_height)
         return FAIL(error, LUMAT_BAD_INPUT, "frames of %ux%u do not divide the %ux%u image",
                     frame_width, frame_height, width, height);
     out->grid = (lumat_frames){width / frame_width, height / frame_height};
+    out->blends = json_object_get_boolean(member(section, names.blends));
     size_t cells = (size_t)out->grid.columns * out->grid.rows;
     /* A still often comes with a copy of its albedo's file. */
     if (cells == 1 || !frames || json_object_array_length(frames) == 0) {
@@ -104,6 +111,61 @@ lumat_status lumat_parse_animation(json_object *document, uint32_t width, uint32
         *out = (animation){0};
     }
     return status;
+}
+
+lumat_status lumat_parse_animation(json_object *document, uint32_t width, uint32_t height,
+                                   animation *out, lumat_error *error)
+{
+    return parse_frames(member(document, "animation"), (dialect){"frametime", "interpolate"}, width,
+                        height, out, error);
+}
+
+lumat_status lumat_parse_flipbook(json_object *flipbook, uint32_t width, uint32_t height,
+                                  animation *out, lumat_error *error)
+{
+    return parse_frames(flipbook, (dialect){"ticks_per_frame", "blend_frames"}, width, height, out,
+                        error);
+}
+
+/* A number, or the first or last of a list. */
+static int number_at(json_object *value, bool last)
+{
+    size_t count =
+        json_object_is_type(value, json_type_array) ? json_object_array_length(value) : 0;
+    return json_object_get_int(count ? json_object_array_get_idx(value, last ? count - 1 : 0)
+                                     : value);
+}
+
+/* One end of the major versions that an entry is for, or 0. */
+static int format_bound(json_object *entry, bool last)
+{
+    json_object *version = member(entry, last ? "max_format" : "min_format");
+    json_object *range = member(entry, "formats");
+    json_object *named = member(range, last ? "max_inclusive" : "min_inclusive");
+    return version ? number_at(version, false) : number_at(named ? named : range, last);
+}
+
+bool lumat_overlay_applies(json_object *pack, json_object *entry)
+{
+    int format = json_object_get_int(member(pack, "pack_format"));
+    format = format ? format : format_bound(pack, true);
+    return !format || (format_bound(entry, false) <= format && format <= format_bound(entry, true));
+}
+
+/* A number, a list of one, or two hexadecimal digits. */
+static bool read_level(json_object *value, texel *out)
+{
+    if (json_object_is_type(value, json_type_array) && json_object_array_length(value) == 1)
+        value = json_object_array_get_idx(value, 0);
+    uint32_t level = 0;
+    if (json_object_get_string_len(value) == 3) {
+        const char *digits = json_object_get_string(value) + 1;
+        const char colour[] = {'#', digits[0], digits[1], '0', '0', '0', '0'};
+        return lumat_parse_colour(colour, sizeof colour, out);
+    }
+    bool valid = value && read_number(value, 0, 255, &level);
+    *out = (texel){.r = (uint8_t)level};
+    return valid;
 }
 
 /* [R, G, B], [R, G, B, A], "#RRGGBB" or "#AARRGGBB". `alpha` stands in for a missing one. */
@@ -140,15 +202,16 @@ lumat_status lumat_parse_texture_set(json_object *document, texture_set *out, lu
     lumat_status status = LUMAT_OK;
     for (int i = 0; i < SET_LAYERS; i++) {
         json_object *value = member(set, names[i]);
-        bool may_be_constant = i != SET_NORMAL && i != SET_HEIGHT;
         if (json_object_is_type(value, json_type_string) && json_object_get_string(value)[0] != '#')
             out->images[i] = json_object_get_string(value);
-        else if (may_be_constant &&
-                 read_constant(value, i == SET_COLOUR ? 255 : 0, &out->constants[i]))
+        else if (i == SET_HEIGHT
+                     ? read_level(value, &out->constants[i])
+                     : read_constant(value, i == SET_COLOUR ? 255 : 0, &out->constants[i]))
             out->is_constant[i] = true;
         else if (value)
-            status = FAIL(error, LUMAT_BAD_INPUT, "%s must be an image's name%s", names[i],
-                          may_be_constant ? ", a list of 0 to 255, #RRGGBB or #AARRGGBB" : "");
+            status = FAIL(error, LUMAT_BAD_INPUT, "%s must be an image's name, %s", names[i],
+                          i == SET_HEIGHT ? "0 to 255 or #HH"
+                                          : "a list of 0 to 255, #RRGGBB or #AARRGGBB");
     }
     if (!member(set, names[SET_COLOUR]))
         return FAIL(error, LUMAT_BAD_INPUT, "it has no minecraft:texture_set with a color");

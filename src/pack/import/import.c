@@ -1,149 +1,35 @@
 #include "pack/import/import.h"
 
 #include "core/context.h"
-#include "os/files.h"
+#include "pack/conf.h"
+#include "pack/findings.h"
 #include "pack/paths.h"
 
-#include <lumat/labpbr.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-bool lumat_import_may_write(const pack_import *import, const char *path, notes *list)
-{
-    for (size_t i = 0; i < import->layer_count; i++)
-        if (lumat_tree_holds_file(import->layers[i].tree, path)) {
-            NOTE(list, LUMAT_ERROR, "write-failed", NULL,
-                 "%s is an input, and is never overwritten", path);
-            return false;
-        }
-    return true;
-}
-
-/* Each frame is scaled to a whole height, so that none bleeds into the next. */
-static bool resize(const pack_import *import, material *m, plane_set *planes, lumat_plane plane)
-{
-    lumat_bitmap *source = &planes->bitmaps[plane];
-    uint64_t width = import->options.size;
-    if (!source->rgba || !width || width == source->width)
-        return true;
-    uint64_t frames = MAX(planes->frames[plane], 1);
-    uint64_t frame_height = (source->height / frames * width + source->width / 2) / source->width;
-    lumat_bitmap resized = lumat_import_bitmap(import, m, width, frames * MAX(frame_height, 1));
-    if (resized.rgba)
-        lumat_resample(plane, lumat_bitmap_image(*source), resized.rgba, resized.width,
-                       resized.height);
-    free(source->rgba);
-    *source = resized;
-    return resized.rgba != NULL;
-}
-
-/* Says what Luanti will make of the files that are now there. */
-static void review_file(material *m, const char *path, bool is_new, bool has_albedo)
-{
-    struct stat facts;
-    if (stat(path, &facts) != 0)
-        return;
-    if (!is_new && has_albedo)
-        NOTE(&m->notes, LUMAT_WARNING, "stale-companion", lumat_material_path(m),
-             "%s did not come from this import", path);
-    if (is_new && facts.st_size > LARGEST_MEDIA_FILE)
-        NOTE(&m->notes, LUMAT_WARNING, "bad-name", lumat_material_path(m),
-             "%s is over the %d bytes that a server sends; use --size or --level", path,
-             LARGEST_MEDIA_FILE);
-}
-
-static void write_as(const pack_import *import, material *m, const plane_set *planes,
-                     const char *name)
-{
-    lumat_image images[LUMAT_PLANE_COUNT];
-    char *paths[LUMAT_PLANE_COUNT];
-    char *stem = lumat_printed("%s/%s", import->texture_folder, name);
-    size_t count = 0;
-    bool allowed = true;
-    for (int i = 0; i < LUMAT_PLANE_COUNT; i++) {
-        images[i] = lumat_bitmap_image(planes->bitmaps[i]);
-        count += images[i].rgba != NULL;
-        paths[i] =
-            stem ? lumat_printed("%s%s.png", stem, lumat_plane_suffix((lumat_plane)i)) : NULL;
-        m->notes.failed |= !paths[i];
-        allowed &=
-            paths[i] && (!images[i].rgba || lumat_import_may_write(import, paths[i], &m->notes));
-    }
-    lumat_error error;
-    bool written = allowed && count;
-    if (written &&
-        lumat_write_planes(stem, images, import->options.png_level, &error) != LUMAT_OK) {
-        NOTE(&m->notes, LUMAT_ERROR, "write-failed", lumat_material_path(m), "%s", error.message);
-        written = false;
-    }
-    m->textures_written += written;
-    m->files_written += written ? count : 0;
-    for (int i = 0; i < LUMAT_PLANE_COUNT; i++) {
-        if (written)
-            review_file(m, paths[i], images[i].rgba, images[LUMAT_ALBEDO].rgba);
-        free(paths[i]);
-    }
-    free(stem);
-}
-
-static bool has_companion_files(const pack_import *import)
-{
-    return import->layers[0].layout < LUMAT_LAYOUT_BEDROCK;
-}
-
-static void convert_one(void *argument, size_t index)
-{
-    const pack_import *import = argument;
-    material *m = &import->materials[index];
-    plane_set planes = {0};
-    if (has_companion_files(import)) {
-        lumat_convert_companions(import, m, &planes);
-        lumat_import_animate(import, m, &planes);
-    } else {
-        lumat_compose_maps(import, m, &planes);
-    }
-    bool complete = true;
-    for (int i = 0; i < LUMAT_PLANE_COUNT && complete; i++)
-        complete = resize(import, m, &planes, (lumat_plane)i);
-    for (size_t i = 0; i < m->stem_count && complete; i++)
-        write_as(import, m, &planes, m->stems[i]);
-    for (int i = 0; i < LUMAT_PLANE_COUNT; i++)
-        free(planes.bitmaps[i].rgba);
-}
-
-static char *title_of(const char *path)
-{
-    char *real = realpath(path, NULL);
-    const char *name = real ? strrchr(real, '/') + 1 : "";
-    size_t length = strlen(name);
-    bool is_zip =
-        lumat_ends_folded(name, length, ".zip") || lumat_ends_folded(name, length, ".mcpack");
-    char *title = strndup(name, is_zip ? (size_t)(strrchr(name, '.') - name) : length);
-    free(real);
-    return title;
-}
-
-static lumat_status open_layers(pack_import *import, const char *const *paths, size_t count,
+static lumat_status open_layers(pack_import *import, lumat_tree *const *trees, size_t count,
                                 lumat_error *error)
 {
     import->layers = calloc(count, sizeof *import->layers);
-    import->texture_folder =
-        lumat_printed("%s%s", import->folder, import->options.mod ? "/textures" : "");
-    if (!import->layers || !import->texture_folder)
+    if (!import->layers)
         return OUT_OF_MEMORY(error);
     import->layer_count = count;
-    const lumat_tree_options limits = {sizeof limits, import->options.max_zip_entries,
-                                       import->options.max_file_bytes, .skip_hidden = false};
     lumat_status status = LUMAT_OK;
     for (size_t i = 0; i < count && status == LUMAT_OK; i++) {
-        import->layers[i].title = title_of(paths[i]);
+        import->layers[i] = (layer){trees[i], .title = lumat_title_of(trees[i])};
         status = import->layers[i].title
-                     ? lumat_open_pack(paths[i], &limits, &import->layers[i].tree, error)
+                     ? lumat_guard_pack(import->sink, trees[i],
+                                        import->options.mod ? "/textures" : "", error)
                      : OUT_OF_MEMORY(error);
-        if (status == LUMAT_OK)
-            status = lumat_require_outside(import->layers[i].tree, import->texture_folder, error);
     }
+    lumat_sources *media = import->options.game_sources;
+    if (status == LUMAT_OK &&
+        (!lumat_ledger_open(import) ||
+         (media && lumat_sink_guard_sources(import->sink, media) != LUMAT_OK) ||
+         (import->options.game &&
+          !lumat_target_read(&import->target, import->options.game, media))))
+        status = OUT_OF_MEMORY(error);
     return status;
 }
 
@@ -159,82 +45,166 @@ static lumat_status report_no_textures(pack_import *import, lumat_error *error)
     return LUMAT_OK;
 }
 
+static lumat_status list_inputs(pack_import *import, lumat_error *error)
+{
+    for (size_t i = 0; i < import->layer_count; i++)
+        lumat_read_manifest(import, &import->layers[i]);
+    notes listing = {0};
+    lumat_import_list_images(import, &listing);
+    lumat_status status = lumat_import_choose_layout(import, error);
+    if (status == LUMAT_OK && import->layers[0].layout == LUMAT_LAYOUT_LOOSE) {
+        lumat_move_notes(&listing, NULL);
+        for (size_t i = 0; i < import->ledger_count; i++)
+            import->ledger[i].reason = NULL;
+        lumat_import_list_images(import, &listing);
+    }
+    lumat_move_notes(&listing, &import->notes);
+    import->notes.failed |= listing.failed;
+    return status;
+}
+
+static bool needs_resolution(const pack_import *import)
+{
+    bool crops = false;
+    for (size_t i = 0; i < import->material_count; i++)
+        for (size_t j = 0; j < import->materials[i].output_count; j++)
+            crops |= import->materials[i].outputs[j].crop != NULL;
+    /* Loose maps are all tiles, and large. */
+    return crops || ((import->options.size || import->options.texels_per_node) &&
+                     (import->options.game || import->layers[0].layout != LUMAT_LAYOUT_LOOSE));
+}
+
 static lumat_status plan(pack_import *import, lumat_error *error)
 {
-    lumat_import_list_images(import);
-    lumat_status status = lumat_import_choose_layout(import, error);
+    lumat_status status = list_inputs(import, error);
     if (status == LUMAT_OK)
         status = lumat_import_read_names(import, error);
     if (status != LUMAT_OK)
         return status;
-    if (import->layers[0].layout == LUMAT_LAYOUT_LOOSE)
-        lumat_import_list_images(import);
-    if (has_companion_files(import))
+    if (import->layers[0].layout < LUMAT_LAYOUT_BEDROCK)
         lumat_plan_companions(import);
     else if (import->layers[0].layout == LUMAT_LAYOUT_BEDROCK)
         lumat_plan_bedrock(import);
     else
         lumat_plan_loose(import);
+    for (size_t i = 0; i < import->material_count; i++) {
+        material *m = &import->materials[i];
+        for (int j = 0; j < SLOT_COUNT && !m->layer; j++)
+            if (m->maps[j].file.tree)
+                m->layer = lumat_ledger_line(import, m->maps[j].file.entry)->layer;
+        m->layer = m->layer ? m->layer : import->layers;
+    }
+    lumat_index_animations(import);
     lumat_import_name_materials(import);
-    if (!import->material_count && !import->notes.failed)
-        return report_no_textures(import, error);
-    return import->notes.failed ? OUT_OF_MEMORY(error) : LUMAT_OK;
+    if (needs_resolution(import))
+        lumat_measure_resolution(import);
+    if (import->notes.failed)
+        return OUT_OF_MEMORY(error);
+    return import->material_count ? LUMAT_OK : report_no_textures(import, error);
 }
 
-/* Reports and frees everything. False if memory ran out on the way. */
-static bool finish(pack_import *import, const lumat_reporter *report)
+static void count_results(pack_import *import)
 {
+    lumat_import_census *census = &import->census;
+    for (size_t i = 0; i < import->target.count; i++) {
+        const game_texture *texture = &import->target.textures[i];
+        census->node_textures += texture->is_on_node;
+        census->item_textures += texture->is_shown && !texture->is_on_node;
+    }
+    size_t given = 0;
+    for (size_t i = 0; i < import->material_count; i++) {
+        const material *m = &import->materials[i];
+        import->totals.files += m->files_written;
+        for (size_t j = 0; j < m->output_count; j++) {
+            const game_texture *texture = m->outputs[j].texture;
+            import->totals.textures += m->outputs[j].is_written;
+            if (!m->outputs[j].is_written || !texture || !import->options.game)
+                continue;
+            given++;
+            census->node_textures_given += texture->is_on_node;
+            census->item_textures_given += texture->is_shown && !texture->is_on_node;
+        }
+    }
+    if (import->options.game && import->material_count && !given)
+        NOTE(&import->notes, LUMAT_WARNING, "unmapped", NULL,
+             "none of the textures in %s has a name that the game uses",
+             lumat_tree_root(import->layers[0].tree));
+}
+
+/* Sends the findings, the planning's first. Returns the status of the writing. */
+static lumat_status send_findings(pack_import *import, notes *last, const lumat_reporter *report,
+                                  lumat_error *error)
+{
+    lumat_status status = lumat_fail_as_noted(&import->notes, import->write_status, error);
     bool complete = lumat_notes_send(&import->notes, report, NULL);
     for (size_t i = 0; i < import->material_count; i++) {
         material *m = &import->materials[i];
-        import->totals.textures += m->textures_written;
-        import->totals.files += m->files_written;
+        if (status == LUMAT_OK)
+            status = lumat_fail_as_noted(&m->notes, m->write_status, error);
         complete &= lumat_notes_send(&m->notes, report, NULL);
-        free(m->stems);
     }
+    complete &= lumat_notes_send(last, report, NULL);
+    return complete ? status : OUT_OF_MEMORY(error);
+}
+
+static void free_import(pack_import *import)
+{
+    for (size_t i = 0; i < import->material_count; i++)
+        free(import->materials[i].outputs);
     for (size_t i = 0; i < import->layer_count; i++) {
-        lumat_tree_close(import->layers[i].tree);
+        json_object_put(import->layers[i].description);
+        lumat_map_free(&import->layers[i].overlays);
         free(import->layers[i].title);
     }
     lumat_import_free_images(import);
     lumat_map_free(&import->materials_by_key);
+    lumat_map_free(&import->descriptions_by_key);
+    lumat_map_free(&import->ledger_by_path);
     lumat_name_table_free(&import->table);
     lumat_name_set_free(&import->stems);
+    lumat_target_free(&import->target);
+    json_object_put(import->flipbooks);
+    free(import->ledger);
     free(import->materials);
     free(import->layers);
-    free(import->texture_folder);
-    return complete;
 }
 
-static bool are_valid(const lumat_pack_import_options *o)
+static bool take_options(lumat_pack_import_options *o, const lumat_pack_import_options *given)
 {
-    return (unsigned)o->layout <= LUMAT_LAYOUT_LOOSE && (unsigned)o->green <= LUMAT_GREEN_UP &&
+    *o = (lumat_pack_import_options){.png_level = LUMAT_DEFAULT_PNG_LEVEL};
+    return (!given || lumat_copy_options(o, sizeof *o, given)) &&
+           (unsigned)o->layout <= LUMAT_LAYOUT_LOOSE && (unsigned)o->green <= LUMAT_GREEN_UP &&
            (unsigned)o->png_level <= LUMAT_MAX_PNG_LEVEL && o->size <= LUMAT_MAX_SIDE &&
-           (!o->mod || lumat_is_mod_name(o->mod));
+           o->texels_per_node <= (o->size ? 0 : LUMAT_MAX_SIDE) &&
+           (!o->mod || lumat_is_mod_name(o->mod)) && (o->game || !o->only_used);
 }
 
-lumat_status lumat_import_pack(const char *const *paths, size_t path_count, const char *folder,
-                               const lumat_pack_import_options *options,
-                               const lumat_reporter *report, lumat_pack_import_totals *totals,
-                               lumat_error *error)
+lumat_status lumat_import_trees(lumat_tree *const *trees, size_t tree_count, lumat_sink *sink,
+                                const lumat_pack_import_options *options,
+                                const lumat_reporter *report, lumat_pack_import_totals *totals,
+                                lumat_error *error)
 {
-    pack_import import = {.folder = folder};
-    if (!paths || !path_count || !folder || !folder[0] ||
-        (options && !lumat_copy_options(&import.options, sizeof import.options, options)) ||
-        !are_valid(&import.options))
+    pack_import import = {.sink = sink, .resolution = 1};
+    if (!trees || !tree_count || !sink || !take_options(&import.options, options))
         return FAIL(error, LUMAT_BAD_ARGUMENT, "bad argument");
-    lumat_status status = open_layers(&import, paths, path_count, error);
+    notes unused = {0};
+    lumat_status status = open_layers(&import, trees, tree_count, error);
     if (status == LUMAT_OK)
         status = plan(&import, error);
-    if (status == LUMAT_OK)
-        status = lumat_make_folders(import.texture_folder, error);
     if (status == LUMAT_OK) {
-        lumat_run(import.options.runner, import.material_count, convert_one, &import);
+        lumat_run(import.options.runner, import.material_count, lumat_convert_material, &import);
         lumat_import_write_metadata(&import);
+        count_results(&import);
+        lumat_ledger_close(&import, &unused);
     }
-    if (!finish(&import, report) && status == LUMAT_OK)
-        status = OUT_OF_MEMORY(error);
+    lumat_status sent = send_findings(&import, &unused, report, error);
+    free_import(&import);
     if (totals)
         *totals = import.totals;
-    return status;
+    lumat_import_census *census = import.options.census;
+    if (census) {
+        import.census.struct_size = census->struct_size;
+        memcpy(census, &import.census, MIN(census->struct_size, sizeof *census));
+    }
+    return sent == LUMAT_OK ? status : sent;
 }

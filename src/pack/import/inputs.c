@@ -1,6 +1,7 @@
 /* The images of all the layers, and the materials made of them. */
 #include "pack/import/import.h"
 
+#include "pack/findings.h"
 #include "pack/paths.h"
 
 #include <inttypes.h>
@@ -43,24 +44,24 @@ static void key_by_layer(pack_import *import, input_image *image)
         *key = (texture_key){image->own_key, strlen(image->own_key), strlen(title) + 1};
 }
 
-static void choose_between(pack_import *import, input_image *kept, const input_image *image)
+static void choose_between(input_image *kept, const input_image *image, notes *list)
 {
     const lumat_tree_entry *entry = image->file.entry;
     const lumat_tree_entry *rival = kept->file.entry;
-    /* A pack's own assets beat those of its folders for other versions. */
-    size_t depth = (size_t)(lumat_key_of(entry, 0).text - entry->path);
-    size_t rival_depth = (size_t)(lumat_key_of(rival, 0).text - rival->path);
+    size_t rank = lumat_overlay_rank(image->layer, entry);
+    size_t rival_rank = lumat_overlay_rank(image->layer, rival);
     const char *best = image->layer->texture_set ? ".tga" : ".png";
-    bool wins = depth == rival_depth
+    bool wins = rank == rival_rank
                     ? lumat_ends_with(entry->name, best) && !lumat_ends_with(rival->name, best)
-                    : depth == 0;
+                    : rank > rival_rank;
     if (wins)
         kept->file = image->file;
-    NOTE(&import->notes, LUMAT_NOTE, "not-imported", wins ? rival->path : entry->path,
-         "%s is used instead", kept->file.entry->path);
+    NOTE(list, LUMAT_NOTE, "not-imported", wins ? rival->path : entry->path, "%s is used instead",
+         kept->file.entry->path);
 }
 
-static void add_image(pack_import *import, const layer *from, const lumat_tree_entry *entry)
+static void add_image(pack_import *import, const layer *from, const lumat_tree_entry *entry,
+                      notes *list)
 {
     input_image image = {
         {from->tree, entry}, from, .key = lumat_key_of(entry, lumat_image_extension(entry->name))};
@@ -75,7 +76,9 @@ static void add_image(pack_import *import, const layer *from, const lumat_tree_e
         }
         import->notes.failed = true;
     } else if (import->images[earlier].layer == from) {
-        choose_between(import, &import->images[earlier], &image);
+        choose_between(&import->images[earlier], &image, list);
+    } else {
+        lumat_ledger_line(import, entry)->reason = "an earlier input has the same texture";
     }
     free(image.own_key);
 }
@@ -98,7 +101,7 @@ static bool is_model(const char *name)
             !lumat_ends_with(name, LUMAT_DECLARATION_SUFFIX));
 }
 
-static void list_layer(pack_import *import, layer *from)
+static void list_layer(pack_import *import, layer *from, notes *list)
 {
     const lumat_tree_entry *entry;
     for (size_t i = 0; (entry = lumat_tree_at(from->tree, i)); i++) {
@@ -110,27 +113,27 @@ static void list_layer(pack_import *import, layer *from)
     }
     for (size_t i = 0; (entry = lumat_tree_at(from->tree, i)); i++) {
         if (entry->escapes) {
-            NOTE(&import->notes, LUMAT_ERROR, "unreadable", entry->path,
+            NOTE(list, LUMAT_ERROR, "unreadable", entry->path,
                  "its path leaves the zip, so it is refused");
             continue;
         }
         if (lumat_is_hidden(entry) || lumat_is_menu_picture(entry))
             continue;
         if (is_other_image(entry->name))
-            NOTE(&import->notes, LUMAT_WARNING, "not-imported", entry->path,
+            NOTE(list, LUMAT_WARNING, "not-imported", entry->path,
                  "only PNG, JPEG and TGA can be read; download or export it as PNG");
         if (lumat_is_archive(entry->name))
-            NOTE(&import->notes, LUMAT_WARNING, "not-imported", entry->path,
+            NOTE(list, LUMAT_WARNING, "not-imported", entry->path,
                  "an archive inside the input is not opened; give it as an input of its own");
         if (is_model(entry->name))
-            NOTE(&import->notes, LUMAT_WARNING, "not-imported", entry->path,
+            NOTE(list, LUMAT_WARNING, "not-imported", entry->path,
                  "a model's materials are read only when its file, unpacked, is the input");
-        if (!lumat_image_extension(entry->name))
+        if (!lumat_image_extension(entry->name) || !lumat_overlay_rank(from, entry))
             continue;
         if (!from->is_minecraft || strstr(entry->path, "textures/"))
-            add_image(import, from, entry);
+            add_image(import, from, entry, list);
         else
-            NOTE(&import->notes, LUMAT_NOTE, "not-imported", entry->path,
+            NOTE(list, LUMAT_NOTE, "not-imported", entry->path,
                  "it is not among the pack's textures");
     }
 }
@@ -146,12 +149,11 @@ void lumat_import_free_images(pack_import *import)
     import->images_by_key = (index_map){0};
 }
 
-void lumat_import_list_images(pack_import *import)
+void lumat_import_list_images(pack_import *import, notes *list)
 {
     lumat_import_free_images(import);
-    import->notes = (notes){.failed = !lumat_notes_send(&import->notes, NULL, NULL)};
     for (size_t i = 0; i < import->layer_count; i++)
-        list_layer(import, &import->layers[i]);
+        list_layer(import, &import->layers[i], list);
 }
 
 input_image *lumat_import_find_image(const pack_import *import, const char *key, size_t length,
@@ -187,24 +189,57 @@ void lumat_import_plain_images(pack_import *import)
         map_source *colour = m ? &m->maps[SLOT_COLOUR] : NULL;
         if (colour && !colour->file.tree && !colour->is_constant)
             *colour = (map_source){image->file, .layout = image->layer->layout};
-        else if (colour)
+        else if (colour && colour->file.entry != image->file.entry)
             NOTE(&import->notes, LUMAT_NOTE, "not-imported", image->file.entry->path,
                  "its material has another colour map");
     }
 }
 
 lumat_bitmap lumat_import_decode(const pack_import *import, located file, lumat_decoding decoding,
-                                 notes *list)
+                                 lumat_image_facts *facts, notes *list)
 {
     lumat_bytes bytes;
     lumat_bitmap bitmap = {0};
     lumat_error error;
-    if (lumat_tree_read(file.tree, file.entry, &bytes, &error) != LUMAT_OK ||
-        lumat_decode_image(bytes.data, bytes.size, decoding, import->options.max_memory, &bitmap,
-                           NULL, &error) != LUMAT_OK)
-        NOTE(list, LUMAT_ERROR, "unreadable", file.entry->path, "%s", error.message);
+    lumat_status status = lumat_tree_read(file.tree, file.entry, &bytes, &error);
+    if (status == LUMAT_OK)
+        status = lumat_decode_image(bytes.data, bytes.size, decoding, import->options.max_memory,
+                                    &bitmap, facts, &error);
+    lumat_note_failure(list, status, "unreadable", file.entry->path, &error);
     free(bytes.data);
     return bitmap;
+}
+
+const lumat_tree_entry *lumat_layer_find(const layer *in, const char *ending)
+{
+    const lumat_tree_entry *entry;
+    for (size_t i = 0; (entry = lumat_tree_at(in->tree, i)); i++)
+        if (!entry->escapes && !lumat_is_hidden(entry) && lumat_ends_with(entry->name, ending))
+            break;
+    return entry;
+}
+
+/* Before Minecraft 1.13, and in Bedrock, the folders' names are plural. */
+static bool lies_in(texture_key key, const char *folder)
+{
+    const char *found = strstr(key.text, folder);
+    const char *rest = found ? found + strlen(folder) : "";
+    return rest[rest[0] == 's'] == '/';
+}
+
+bool lumat_is_block(texture_key key)
+{
+    return lies_in(key, "textures/block");
+}
+
+bool lumat_is_item(texture_key key)
+{
+    return lies_in(key, "textures/item");
+}
+
+bool lumat_is_for_minecraft(const layer *in)
+{
+    return in->is_minecraft || in->texture_set || in->manifest;
 }
 
 lumat_bitmap lumat_import_bitmap(const pack_import *import, material *m, uint64_t width,
@@ -216,7 +251,7 @@ lumat_bitmap lumat_import_bitmap(const pack_import *import, material *m, uint64_
     if (too_long || width * height * sizeof(texel) > limit) {
         NOTE(&m->notes, LUMAT_ERROR, "too-large", lumat_material_path(m),
              "it would be %" PRIu64 "x%" PRIu64 ", over %s", width, height,
-             too_long ? "Luanti's limit of 23000 a side" : "the memory limit (--max-memory)");
+             too_long ? "Luanti's limit of 23000 a side" : "the memory limit");
         return (lumat_bitmap){0};
     }
     texel *texels = malloc(MAX((size_t)(width * height), 1) * sizeof *texels);

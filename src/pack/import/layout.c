@@ -1,7 +1,9 @@
-/* Which layout the inputs are in. A declaration or --from is certain; anything else is said. */
+/* Which layout the inputs are in. A declaration or the caller's word is certain; anything else is
+ * said. */
 #include "pack/import/import.h"
 
 #include "pack/evidence.h"
+#include "pack/findings.h"
 #include "pack/paths.h"
 #include "store/catalogue.h"
 
@@ -10,23 +12,13 @@
 
 enum { MOST_SAMPLED = 32 };
 
-/* The first file whose name has this ending. */
-static const lumat_tree_entry *find_file(const layer *in, const char *ending)
-{
-    const lumat_tree_entry *entry;
-    for (size_t i = 0; (entry = lumat_tree_at(in->tree, i)); i++)
-        if (!entry->escapes && !lumat_is_hidden(entry) && lumat_ends_with(entry->name, ending))
-            break;
-    return entry;
-}
-
 static lumat_plane plane_named(const input_image *image)
 {
     const texture_key *key = &image->key;
     return lumat_plane_by_suffix(key->text + key->name_offset, key->length - key->name_offset);
 }
 
-static lumat_status read_declaration(layer *in, lumat_error *error)
+static lumat_status read_declaration(pack_import *import, layer *in, lumat_error *error)
 {
     static const struct {
         const char *format;
@@ -35,32 +27,31 @@ static lumat_status read_declaration(layer *in, lumat_error *error)
                  {"lab-pbr", LUMAT_LAYOUT_LABPBR},
                  {"lab-pbr/1.2", LUMAT_LAYOUT_LABPBR_1_2},
                  {"lab-pbr/1.1", LUMAT_LAYOUT_LABPBR_1_1}};
-    const lumat_tree_entry *entry = find_file(in, "texture.properties");
-    lumat_bytes text = {0};
+    const lumat_tree_entry *entry = lumat_layer_find(in, "texture.properties");
+    lumat_bytes text = lumat_read_or_note((located){in->tree, entry}, &import->notes);
     char format[LONGEST_FORMAT];
-    bool declares = entry && lumat_tree_read(in->tree, entry, &text, NULL) == LUMAT_OK &&
-                    lumat_declared_format((const char *)text.data, text.size, format);
+    bool declares = text.data && lumat_declared_format((const char *)text.data, text.size, format);
     free(text.data);
+    if (declares)
+        lumat_ledger_claim(import, entry, USED);
     for (size_t i = 0; declares && i < COUNT_OF(known); i++)
         if (strcmp(format, known[i].format) == 0)
             in->layout = known[i].layout;
     if (declares && !in->layout)
-        return FAIL(error, LUMAT_BAD_INPUT,
-                    "%s declares format=%s, which is not known; name the layout with --from",
+        return FAIL(error, LUMAT_BAD_INPUT, "%s declares format=%s, which is not known",
                     entry->path, format);
     return LUMAT_OK;
 }
 
-static const char *sign_in(const pack_import *import, const input_image *image)
+static const char *sign_in(pack_import *import, const input_image *image)
 {
-    lumat_bitmap bitmap;
-    if (lumat_located_decode(image->file, LUMAT_SPECULAR, import->options.max_memory, &bitmap,
-                             NULL) != LUMAT_OK)
+    lumat_bitmap bitmap = lumat_peek(image->file, import->options.max_memory, &import->notes);
+    if (!bitmap.rgba)
         return NULL;
     specular_tally tally;
     lumat_tally_specular(bitmap, &tally);
     free(bitmap.rgba);
-    return lumat_old_layout_sign(&tally);
+    return lumat_old_layout_sign(&tally).words;
 }
 
 /* Few packs declare a format, and taking one as LabPBR 1.3 changes no byte, so it is done with a
@@ -81,17 +72,16 @@ static lumat_status assume_labpbr(pack_import *import, layer *in, lumat_error *e
         sampled++;
         if (sign && !older++)
             lumat_set_error(error,
-                            "the layout is ambiguous: in %s, %s. If it is LabPBR 1.3 after "
-                            "all, say --from labpbr",
+                            "the layout is ambiguous: in %s, %s; or it may be \"labpbr\" after all",
                             image->file.entry->path, sign);
     }
     if (older * 2 > sampled)
         return LUMAT_BAD_INPUT;
     in->layout = LUMAT_LAYOUT_LABPBR;
+    in->is_assumed = true;
     if (counts[LUMAT_NORMAL] || counts[LUMAT_SPECULAR])
         NOTE(&import->notes, LUMAT_WARNING, "layout-assumed", NULL,
-             "%s is taken as LabPBR 1.3, texel for texel; --from labpbr confirms that",
-             lumat_tree_root(in->tree));
+             "%s is taken as LabPBR 1.3, texel for texel", lumat_tree_root(in->tree));
     return LUMAT_OK;
 }
 
@@ -100,7 +90,7 @@ typedef struct signs {
     const char *companion, *bedrock, *loose, *bare_normal;
 } signs;
 
-static signs find_signs(const pack_import *import)
+static signs find_signs(pack_import *import)
 {
     signs found = {0};
     bool all_minecraft = true;
@@ -119,25 +109,26 @@ static signs find_signs(const pack_import *import)
             found.bare_normal = image->file.entry->path;
     }
     const input_image *loose = all_minecraft || found.bedrock ? NULL : lumat_find_loose_map(import);
+    if (!loose && !all_minecraft && !found.bedrock)
+        loose = lumat_find_lone_map(import, !found.companion);
     found.loose = loose ? loose->file.entry->path : NULL;
     return found;
 }
 
-static lumat_status detect_family(const pack_import *import, lumat_layout *layout,
-                                  lumat_error *error)
+static lumat_status detect_family(pack_import *import, lumat_layout *layout, lumat_error *error)
 {
     signs found = find_signs(import);
     if (found.companion && (found.bedrock || found.loose))
         return FAIL(error, LUMAT_BAD_INPUT,
-                    "the layout is ambiguous: %s suggests --from labpbr, and %s suggests --from %s",
+                    "the layout is ambiguous: %s suggests \"labpbr\", and %s suggests \"%s\"",
                     found.companion, found.bedrock ? found.bedrock : found.loose,
                     found.bedrock ? "bedrock" : "loose");
     if (found.bedrock || found.loose)
         *layout = found.bedrock ? LUMAT_LAYOUT_BEDROCK : LUMAT_LAYOUT_LOOSE;
     else if (found.bare_normal)
         return FAIL(error, LUMAT_BAD_INPUT,
-                    "the layout is ambiguous: %s may be Luanti's old normal map (--from luanti) or "
-                    "a loose map (--from loose)",
+                    "the layout is ambiguous: %s may be Luanti's old normal map (\"luanti\") or "
+                    "a loose map (\"loose\")",
                     found.bare_normal);
     return LUMAT_OK;
 }
@@ -150,9 +141,10 @@ lumat_status lumat_import_choose_layout(pack_import *import, lumat_error *error)
         layer *in = &import->layers[i];
         in->layout = layout;
         if (!in->layout)
-            status = read_declaration(in, error);
+            status = read_declaration(import, in, error);
         if (!in->layout && status == LUMAT_OK)
             status = assume_labpbr(import, in, error);
     }
+    import->census.needs_layout = status != LUMAT_OK;
     return status;
 }

@@ -1,4 +1,6 @@
 /* Groups loose maps into materials by their names. */
+#include "pack/evidence.h"
+#include "pack/findings.h"
 #include "pack/import/map_names.h"
 #include "pack/paths.h"
 
@@ -15,6 +17,7 @@ typedef struct group {
 typedef struct loose_file {
     map_name name;
     char *base, *whole, *full; /* The spellings of those two, and of its key. */
+    char *other_base;          /* That of a reading which lost, or NULL. */
     group *group;              /* NULL if it is no map. */
 } loose_file;
 
@@ -24,6 +27,7 @@ typedef struct grouping {
     group *groups;
     size_t count;
     index_map by_base;
+    notes *notes;
 } grouping;
 
 static group *group_spelt(const grouping *g, const char *spelling)
@@ -32,14 +36,42 @@ static group *group_spelt(const grouping *g, const char *spelling)
     return index == NOT_IN_MAP ? NULL : &g->groups[index];
 }
 
-static bool add_file(grouping *g, size_t index, texture_key key)
+/* `sizes` counts the maps of each base. */
+static bool read_name(loose_file *file, texture_key key, index_map *sizes)
 {
-    loose_file *file = &g->files[index];
     const map_name name = lumat_read_map_name(key);
     *file = (loose_file){name, lumat_spelling_of(name.base), lumat_spelling_of(name.whole),
                          .full = lumat_spelling_of(key)};
     if (!file->base || !file->whole || !file->full)
         return false;
+    size_t size = lumat_map_get(sizes, file->base, strlen(file->base));
+    return !name.kind ||
+           lumat_map_set(sizes, file->base, strlen(file->base), size == NOT_IN_MAP ? 1 : size + 1);
+}
+
+/* anvil_base_color is the base colour of anvil, unless anvil_base has more maps. */
+static bool reread_name(loose_file *file, const index_map *sizes)
+{
+    map_name other = lumat_read_last_word(&file->name);
+    if (!file->name.kind || !other.kind || other.base.length <= file->name.base.length)
+        return true;
+    file->other_base = lumat_spelling_of(other.base);
+    if (!file->other_base)
+        return false;
+    size_t size = lumat_map_get(sizes, file->other_base, strlen(file->other_base));
+    if (size == NOT_IN_MAP || size < lumat_map_get(sizes, file->base, strlen(file->base)))
+        return true;
+    char *first = file->base;
+    file->base = file->other_base;
+    file->other_base = first;
+    file->name = other;
+    return true;
+}
+
+static bool join_group(grouping *g, size_t index)
+{
+    loose_file *file = &g->files[index];
+    const map_name name = file->name;
     if (!name.kind)
         return true;
     group *in = group_spelt(g, file->base);
@@ -56,13 +88,18 @@ static bool add_file(grouping *g, size_t index, texture_key key)
 }
 
 /* False when memory runs out. Free it either way. */
-static bool group_files(const pack_import *import, grouping *g)
+static bool group_files(pack_import *import, grouping *g)
 {
     *g = (grouping){calloc(import->image_count + 1, sizeof *g->files),
-                    .groups = calloc(import->image_count + 1, sizeof *g->groups)};
+                    .groups = calloc(import->image_count + 1, sizeof *g->groups),
+                    .notes = &import->notes};
     bool ready = g->files && g->groups;
+    index_map sizes = {0};
     for (; ready && g->count < import->image_count; g->count++)
-        ready = add_file(g, g->count, import->images[g->count].key);
+        ready = read_name(&g->files[g->count], import->images[g->count].key, &sizes);
+    for (size_t i = 0; ready && i < g->count; i++)
+        ready = reread_name(&g->files[i], &sizes) && join_group(g, i);
+    lumat_map_free(&sizes);
     return ready;
 }
 
@@ -72,13 +109,14 @@ static void free_grouping(grouping *g)
         free(g->files[i].base);
         free(g->files[i].whole);
         free(g->files[i].full);
+        free(g->files[i].other_base);
     }
     free(g->files);
     free(g->groups);
     lumat_map_free(&g->by_base);
 }
 
-const input_image *lumat_find_loose_map(const pack_import *import)
+const input_image *lumat_find_loose_map(pack_import *import)
 {
     grouping g;
     const input_image *found = NULL;
@@ -90,7 +128,37 @@ const input_image *lumat_find_loose_map(const pack_import *import)
             found = &import->images[i];
     }
     free_grouping(&g);
+    import->notes.failed |= !ready;
     return found;
+}
+
+static bool is_lone_map(pack_import *import, const input_image *image)
+{
+    const map_name name = lumat_read_map_name(image->key);
+    if (!name.kind || name.strength != COMMON_WORD || name.kind->channels[0] <= SLOT_NORMAL ||
+        name.kind->channels[0] == NO_SLOT ||
+        !lumat_import_find_image(import, name.base.text, name.base.length, ""))
+        return false;
+    lumat_bitmap bitmap = lumat_peek(image->file, import->options.max_memory, &import->notes);
+    bool is_grey = bitmap.rgba && lumat_colourfulness(bitmap) < GREY_MAP;
+    free(bitmap.rgba);
+    return is_grey;
+}
+
+const input_image *lumat_find_lone_map(pack_import *import, bool may_be_loose)
+{
+    const input_image *found = NULL;
+    notes doubts = {0};
+    for (size_t i = 0; i < import->image_count; i++)
+        if (is_lone_map(import, &import->images[i])) {
+            found = &import->images[i];
+            NOTE(&doubts, LUMAT_WARNING, "unknown-map", found->file.entry->path,
+                 "it is a texture of its own, though in the layout \"loose\" it would be a map");
+        }
+    bool is_loose = may_be_loose && doubts.count * 4 >= import->image_count;
+    lumat_move_notes(&doubts, is_loose ? NULL : &import->notes);
+    import->notes.failed |= doubts.failed;
+    return is_loose ? found : NULL;
 }
 
 bool lumat_lacks_base(texture_key key)
@@ -127,7 +195,10 @@ static void settle_files(const pack_import *import, grouping *g)
     for (size_t i = 0; i < g->count; i++) {
         loose_file *file = &g->files[i];
         const group *in = file->group;
-        if (!is_material(in) ||
+        /* A joined word may be chance, as in watercolour, or part of a kind, as in CoatColor. */
+        bool is_chance = in && file->name.is_joined && in->plain_maps == 1 &&
+                         (file->name.kind->channels[0] == SLOT_COLOUR || !in->has_colour);
+        if (!is_material(in) || is_chance ||
             (file->name.strength == COMMON_WORD && file->name.kind->channels[0] > SLOT_NORMAL &&
              in->plain_maps == 1 && !in->has_colour && !in->has_normal))
             file->group = NULL;
@@ -141,10 +212,10 @@ static bool outranks(const map_source *a, const map_source *b)
            (a->rank == b->rank ? a->file.entry->size > b->file.entry->size : a->rank > b->rank);
 }
 
-static void offer(material *m, const input_image *image, const map_kind *kind)
+void lumat_offer_map(material *m, located file, const map_kind *kind)
 {
     for (uint8_t channel = 0; m && channel < 4; channel++) {
-        const map_source map = {image->file, LUMAT_LAYOUT_LOOSE, .channel = channel,
+        const map_source map = {file, LUMAT_LAYOUT_LOOSE, .channel = channel,
                                 .inverted =
                                     kind->inverted && kind->channels[channel] == SLOT_ROUGHNESS,
                                 .rank = kind->rank};
@@ -170,7 +241,7 @@ static void offer_variant(pack_import *import, const loose_file *file, const inp
             m->green = shared.green;
         }
     }
-    offer(m, image, file->name.kind);
+    lumat_offer_map(m, image->file, file->name.kind);
 }
 
 static const material *material_at(const pack_import *import, texture_key key)
@@ -190,6 +261,7 @@ static bool uses(const material *m, const input_image *image)
 static const group *group_at(const grouping *g, texture_key key)
 {
     char *spelling = lumat_spelling_of(key);
+    g->notes->failed |= !spelling;
     const group *found = group_spelt(g, spelling);
     free(spelling);
     return is_material(found) ? found : NULL;
@@ -253,8 +325,8 @@ static void plan_files(pack_import *import, grouping *g)
         const loose_file *file = &g->files[i];
         import->images[i].taken = file->group != NULL;
         if (file->group && !file->name.is_variant && has_place(g, file))
-            offer(lumat_import_material(import, file->group->key), &import->images[i],
-                  file->name.kind);
+            lumat_offer_map(lumat_import_material(import, file->group->key), import->images[i].file,
+                            file->name.kind);
     }
     for (size_t i = 0; i < g->count; i++)
         if (g->files[i].group && g->files[i].name.is_variant)

@@ -19,8 +19,17 @@ static const map_kind kinds[] = {
     {"metallicsmoothness", {SLOT_METAL, NO_SLOT, NO_SLOT, SLOT_ROUGHNESS}, 1, .inverted = true},
     {"specularsmoothness", {NO_SLOT, NO_SLOT, NO_SLOT, SLOT_ROUGHNESS}, 1, .inverted = true},
     {"maskmap", {SLOT_METAL, SLOT_OCCLUSION, NO_SLOT, SLOT_ROUGHNESS}, 1, .inverted = true},
-    {"specularlevel specular spec preview", ONLY(NO_SLOT), .strength = COMMON_WORD},
-    {"refl reflection cavity curvature thickness translucency translucent transmission sss fuzz "
+    {"mer", {SLOT_METAL, SLOT_EMISSION, SLOT_ROUGHNESS, NO_SLOT}, 1, .strength = COMMON_WORD},
+    {"mers", {SLOT_METAL, SLOT_EMISSION, SLOT_ROUGHNESS, SLOT_SCATTERING}, 1,
+     .strength = COMMON_WORD},
+    {"specularlevel", ONLY(SLOT_SPECULAR_LEVEL), 2, .strength = COMMON_WORD},
+    {"f0 reflectance", ONLY(SLOT_REFLECTANCE), 2, .strength = COMMON_WORD},
+    {"subsurfacescattering scatteringcolor subsurfacecolor scattering subsurface sss",
+     ONLY(SLOT_SCATTERING), .rank = 2},
+    {"translucency translucent", ONLY(SLOT_SCATTERING), 1, .strength = FAINT_WORD},
+    {"porosity", ONLY(SLOT_POROSITY), .rank = 2},
+    {"specular spec preview", ONLY(NO_SLOT), .strength = COMMON_WORD},
+    {"refl reflection cavity curvature thickness transmission fuzz "
      "specior anisotropystrength anisotropyrotation anisotropylevel anisotropyangle idmask id",
      ONLY(NO_SLOT), .strength = FAINT_WORD},
     {"emissivecolor emissioncolor emissive emission emit", ONLY(SLOT_GLOW), .rank = 2},
@@ -61,9 +70,17 @@ static void trim(texture_key *key)
         key->length--;
 }
 
+/* With no separator, a word starts at a capital or is too long to be there by chance. */
+static bool may_be_joined(const char *start, size_t length)
+{
+    bool is_capital = ascii_lower(start[0]) != start[0];
+    return length >= strlen("normal") ||
+           (length > 1 && is_capital && ascii_lower(start[-1]) == start[-1]);
+}
+
 /* Removes a word from the end of the name, if it is there as a whole. # stands for any digit,
  * and + for a joint where no separator may be. */
-static bool drop_word(texture_key *key, const char *word, size_t length)
+static bool drop_word(texture_key *key, const char *word, size_t length, bool joined)
 {
     texture_key rest = *key;
     while (length--) {
@@ -77,21 +94,27 @@ static bool drop_word(texture_key *key, const char *word, size_t length)
         if (word[length] == '#' ? !ascii_digit(c) : c != word[length])
             return false;
     }
-    if (rest.length > rest.name_offset && !is_separator(rest.text[rest.length - 1]))
+    if (rest.length > rest.name_offset && !is_separator(rest.text[rest.length - 1]) &&
+        !(joined && may_be_joined(rest.text + rest.length, key->length - rest.length)))
         return false;
     trim(&rest);
     *key = rest;
     return true;
 }
 
-static bool drop_any(texture_key *key, const char *words)
+static bool drop_one_of(texture_key *key, const char *words, bool joined)
 {
     for (size_t length; *words; words += length + (words[length] == ' ')) {
         length = strcspn(words, " ");
-        if (drop_word(key, words, length))
+        if (drop_word(key, words, length, joined))
             return true;
     }
     return false;
+}
+
+static bool drop_any(texture_key *key, const char *words)
+{
+    return drop_one_of(key, words, false);
 }
 
 bool lumat_drop_last_word(texture_key *key)
@@ -161,6 +184,16 @@ static const map_kind *drop_kind_and_map(texture_key *key)
     return drop_kind(key);
 }
 
+/* As in SlateNormal and SlateNormalMap. */
+static const map_kind *drop_joined_kind(texture_key *key)
+{
+    for (int round = 0; round < 2 && (round == 0 || drop_one_of(key, "map", true)); round++)
+        for (size_t i = 0; i < COUNT_OF(kinds); i++)
+            if (kinds[i].strength != FAINT_WORD && drop_one_of(key, kinds[i].words, true))
+                return &kinds[i];
+    return NULL;
+}
+
 /* As in col1, col_02 and COL_VAR1. */
 static const map_kind *drop_numbered_colour(texture_key *key)
 {
@@ -182,7 +215,8 @@ map_name lumat_read_map_name(texture_key key)
         word_strength at_best;
     } forms[] = {{drop_kind, TELLING_WORD},
                  {drop_kind_and_map, COMMON_WORD},
-                 {drop_numbered_colour, FAINT_WORD}};
+                 {drop_numbered_colour, FAINT_WORD},
+                 {drop_joined_kind, COMMON_WORD}};
     texture_key plain = key;
     drop_trailers(&key);
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
@@ -192,11 +226,27 @@ map_name lumat_read_map_name(texture_key key)
             continue;
         drop_resolution(&base);
         fall_back_on_folder(&base);
-        return (map_name){kind, MAX(kind->strength, forms[i].at_best),
-                          forms[i].drop == drop_numbered_colour, key, base};
+        return (map_name){kind,
+                          MAX(kind->strength, forms[i].at_best),
+                          forms[i].drop == drop_numbered_colour,
+                          forms[i].drop == drop_joined_kind,
+                          key,
+                          base};
     }
     drop_resolution(&plain);
     return (map_name){.whole = plain, .base = plain};
+}
+
+map_name lumat_read_last_word(const map_name *name)
+{
+    map_name reading = *name;
+    reading.base = name->whole;
+    if (!lumat_drop_last_word(&reading.base))
+        return (map_name){0};
+    texture_key word = name->whole;
+    word.name_offset = reading.base.length + 1;
+    reading.kind = drop_kind(&word);
+    return reading;
 }
 
 char *lumat_spelling_of(texture_key key)

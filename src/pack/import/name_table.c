@@ -169,13 +169,31 @@ static bool find_columns(reader *start, columns *out)
     return most || out->header_line;
 }
 
-static const char *reason_to_skip(const row *line, const columns *in)
+/* False unless its cells are all empty, or make a rectangle. */
+static bool read_crop(const row *line, const columns *in, crop *out)
+{
+    uint32_t numbers[COUNT_OF(in->crop)];
+    bool is_asked = false;
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        const char *cell = line->cells[in->crop[i]];
+        char *end;
+        unsigned long number = strtoul(cell, &end, 10);
+        /* A spreadsheet may write 16 as 16.0. */
+        if (number > LUMAT_MAX_SIDE || (*end && (*end != '.' || end[1 + strspn(end + 1, "0")])))
+            return false;
+        numbers[i] = (uint32_t)number;
+        is_asked |= cell[0] != '\0';
+    }
+    *out = (crop){numbers[0], numbers[1], numbers[2], numbers[3], numbers[4], numbers[5]};
+    return !is_asked || (out->width && out->height);
+}
+
+static const char *reason_to_skip(const row *line, const columns *in, crop *area)
 {
     if (ascii_lower(line->cells[in->blacklisted][0]) == 'y')
         return "it is blacklisted";
-    for (size_t i = 0; i < COUNT_OF(in->crop); i++)
-        if (line->cells[in->crop[i]][0])
-            return "it asks for a crop";
+    if (!read_crop(line, in, area))
+        return "its crop is not a rectangle in whole numbers";
     /* Such as #N/A and #REF!. */
     if (line->cells[in->target][0] == '#')
         return "its target is a spreadsheet's error";
@@ -199,7 +217,8 @@ static bool add_row(name_table *table, const row *line, const columns *in)
         line->line,
         lumat_printed("%s%s%.*s", folder, folder[0] && !lumat_ends_with(folder, "/") ? "/" : "",
                       (int)(strlen(source) - lumat_image_extension(source)), source),
-        strndup(target, strlen(target) - lumat_image_extension(target)), reason_to_skip(line, in)};
+        strndup(target, strlen(target) - lumat_image_extension(target)), .skipped = NULL};
+    added->skipped = reason_to_skip(line, in, &added->crop);
     for (char *c = added->source; c && *c; c++)
         *c = (char)(*c == '\\' ? '/' : ascii_lower(*c));
     return added->source && added->target;
@@ -208,6 +227,7 @@ static bool add_row(name_table *table, const row *line, const columns *in)
 static lumat_status read_rows(reader *r, name_table *table, lumat_error *error)
 {
     columns in;
+    size_t first = table->count;
     if (!find_columns(r, &in))
         return FAIL(
             error, LUMAT_BAD_INPUT,
@@ -217,7 +237,7 @@ static lumat_status read_rows(reader *r, name_table *table, lumat_error *error)
             return FAIL(error, LUMAT_BAD_INPUT, "line %zu opens a quote that is never closed",
                         line.line);
         bool is_title = in.header_line ? line.line < in.header_line
-                                       : line.filled == 1 && !table->count &&
+                                       : line.filled == 1 && table->count == first &&
                                              !lumat_image_extension(line.cells[in.source]);
         if (!line.filled || is_title || read_header(&line, &(columns){0}) ||
             line.cells[0][0] == '#')

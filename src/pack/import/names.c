@@ -4,12 +4,9 @@
 #include "pack/paths.h"
 #include "store/catalogue.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static const unsigned char game_names[] = {
-#include "minetest_game_names.inc"
-};
 
 typedef struct naming {
     pack_import *import;
@@ -17,27 +14,6 @@ typedef struct naming {
     index_map by_name; /* The first material of each name. */
     index_map owners;  /* By name in the output: its material. */
 } naming;
-
-static const char *label_of(const pack_import *import)
-{
-    return import->options.names_label ? import->options.names_label : "the names table";
-}
-
-lumat_status lumat_import_read_names(pack_import *import, lumat_error *error)
-{
-    const lumat_pack_import_options *o = &import->options;
-    for (size_t i = 0; i < import->layer_count && !o->names && !o->keep_names; i++)
-        import->uses_game_names |= import->layers[i].is_minecraft;
-    if (import->uses_game_names)
-        return lumat_name_table_parse((const char *)game_names, sizeof game_names, &import->table,
-                                      error);
-    lumat_error cause;
-    lumat_status status =
-        o->names ? lumat_name_table_parse(o->names, o->names_size, &import->table, &cause)
-                 : LUMAT_OK;
-    return status == LUMAT_OK ? status
-                              : FAIL(error, status, "%s: %s", label_of(import), cause.message);
-}
 
 /* Steps back over the last part of a folder's path, which ends in a slash. */
 static const char *last_part(const char *path, size_t *length, size_t *part_length)
@@ -112,25 +88,28 @@ static size_t find_source(const naming *n, const char *source)
     return index;
 }
 
-/* Claims `name`, and says so if the result is not what was `wanted`. */
-static void give_name(naming *n, size_t index, const char *name, const char *wanted)
+/* Claims `name`, and says so if the result is not what was `wanted`. NULL when memory runs out. */
+static output *give_name(naming *n, size_t index, const char *name, const char *wanted)
 {
     material *m = &n->import->materials[index];
     /* Claiming drops one extension, which must not be a part of the name. */
     char *file_name = lumat_printed("%s.png", name);
     const char *stem = file_name ? lumat_claim_stem(&n->import->stems, file_name, "texture") : NULL;
     free(file_name);
-    if (!stem || !GROW(m->stems, m->stem_count, m->stem_capacity) ||
+    if (!stem || !GROW(m->outputs, m->output_count, m->output_capacity) ||
         !lumat_map_set(&n->owners, stem, strlen(stem), index)) {
         n->import->notes.failed = true;
-        return;
+        return NULL;
     }
-    m->stems[m->stem_count++] = stem;
+    output *as = &m->outputs[m->output_count++];
+    *as = (output){stem, .is_foreign = lumat_is_for_minecraft(m->layer),
+                   .texture = lumat_target_find(&n->import->target, stem)};
     if (strcmp(stem, wanted) != 0)
         NOTE(&m->notes, lumat_is_safe_name(wanted) ? LUMAT_WARNING : LUMAT_NOTE, "name-changed",
              lumat_material_path(m), "it is %s.png, since %s", stem,
              lumat_is_safe_name(wanted) ? "another texture has the name"
                                         : "a server sends only names of A-Z a-z 0-9 _ . -");
+    return as;
 }
 
 /* Companions follow their albedo, so a row of their own is not needed, but is no mistake. */
@@ -140,6 +119,7 @@ static bool names_companion(const naming *n, const char *source)
     if (lumat_plane_by_suffix(source, length) == LUMAT_ALBEDO)
         return false;
     char *albedo = strndup(source, length - 2);
+    n->import->notes.failed |= !albedo;
     bool found = albedo && find_source(n, albedo) != NOT_IN_MAP;
     free(albedo);
     return found;
@@ -149,7 +129,7 @@ static bool names_companion(const naming *n, const char *source)
 static void report_unmatched(const naming *n)
 {
     pack_import *import = n->import;
-    for (size_t i = 0; i < import->table.count; i++) {
+    for (size_t i = 0; i < import->own_rows; i++) {
         const name_row *row = &import->table.rows[i];
         if (row->skipped || find_source(n, row->source) != NOT_IN_MAP ||
             names_companion(n, row->source))
@@ -158,30 +138,122 @@ static void report_unmatched(const naming *n)
         bool is_swapped = target && find_source(n, target) != NOT_IN_MAP;
         free(target);
         NOTE(&import->notes, n->owners.count ? LUMAT_NOTE : LUMAT_WARNING, "row-unmatched",
-             label_of(import), "line %zu: the input has no %s.png%s", row->line, row->source,
-             is_swapped ? ", but has the target; are the columns swapped?" : "");
+             lumat_names_label(import), "line %zu: the input has no %s.png%s", row->line,
+             row->source, is_swapped ? ", but has the target; are the columns swapped?" : "");
     }
 }
 
-static void apply_table(naming *n)
+/* Rows that cut one source for one target are its pieces. */
+static bool add_piece(material *m, name_row *row)
+{
+    for (size_t i = 0; i < m->output_count; i++) {
+        output *as = &m->outputs[i];
+        if (as->crop && strcmp(as->stem, row->target) == 0) {
+            row->next_piece = as->crop;
+            as->crop = row;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Returns why a row that matches a texture is of no use, or NULL. */
+static const char *apply_row(naming *n, name_row *row, bool is_own)
 {
     pack_import *import = n->import;
-    for (size_t i = 0; i < import->table.count; i++) {
-        const name_row *row = &import->table.rows[i];
-        const char *skipped = row->skipped;
-        size_t index = skipped ? NOT_IN_MAP : find_source(n, row->source);
-        size_t owner = lumat_map_get(&n->owners, row->target, strlen(row->target));
-        if (index != NOT_IN_MAP && owner == NOT_IN_MAP)
-            give_name(n, index, row->target, row->target);
-        else if (index != NOT_IN_MAP && owner != index)
-            skipped = "an earlier row has the same target";
-        if (skipped && !import->uses_game_names)
-            NOTE(&import->notes, LUMAT_WARNING, "row-skipped", label_of(import),
+    if (row->crop.width && !import->options.game)
+        return "it asks for a crop";
+    size_t index = find_source(n, row->source);
+    if (index == NOT_IN_MAP ||
+        (!is_own && import->options.game && !lumat_target_find(&import->target, row->target)))
+        return NULL;
+    size_t owner = lumat_map_get(&n->owners, row->target, strlen(row->target));
+    if (owner == index && (!row->crop.width || add_piece(&import->materials[index], row)))
+        return NULL;
+    if (owner != NOT_IN_MAP)
+        return "an earlier row has the same target";
+    output *as = give_name(n, index, row->target, row->target);
+    if (!as)
+        return NULL;
+    as->crop = row->crop.width ? row : NULL;
+    as->is_foreign = true;
+    if (!is_own && !import->options.game)
+        as->texture = lumat_minetest_game_texture(row->target);
+    return NULL;
+}
+
+static void apply_own_rows(naming *n)
+{
+    pack_import *import = n->import;
+    for (size_t i = 0; i < import->own_rows; i++) {
+        name_row *row = &import->table.rows[i];
+        const char *skipped = row->skipped ? row->skipped : apply_row(n, row, true);
+        if (skipped)
+            NOTE(&import->notes, LUMAT_WARNING, "row-skipped", lumat_names_label(import),
                  "line %zu, %s%s: %s", row->line, row->source,
                  row->source[0] ? ".png" : "no source", skipped);
     }
-    if (!import->uses_game_names)
-        report_unmatched(n);
+    report_unmatched(n);
+}
+
+static const game_texture *namesake_in_game(const pack_import *import, texture_key key)
+{
+    char name[LONGEST_TEXTURE_NAME];
+    (void)snprintf(name, sizeof name, "%.*s", (int)(key.length - key.name_offset),
+                   key.text + key.name_offset);
+    return lumat_target_find(&import->target, name);
+}
+
+static bool is_free(const naming *n, const game_texture *texture)
+{
+    return texture && lumat_map_get(&n->owners, texture->stem, strlen(texture->stem)) == NOT_IN_MAP;
+}
+
+/* Art that was made for the game has the best claim to its names. */
+static void keep_game_names(naming *n)
+{
+    for (size_t i = 0; i < n->import->material_count; i++) {
+        const material *m = &n->import->materials[i];
+        const game_texture *texture = namesake_in_game(n->import, m->key);
+        if (!m->output_count && !lumat_is_for_minecraft(m->layer) && is_free(n, texture))
+            give_name(n, i, texture->stem, texture->stem);
+    }
+}
+
+/* The block tuff is likely to be MOD_tuff, if only one mod has that and no table speaks of it. */
+static void guess_names(naming *n)
+{
+    pack_import *import = n->import;
+    index_map spoken_for = {0};
+    for (size_t i = 0; i < import->table.count; i++) {
+        const char *target = import->table.rows[i].target;
+        import->notes.failed |= !lumat_map_set(&spoken_for, target, strlen(target), i);
+    }
+    for (size_t i = 0; i < import->material_count; i++) {
+        material *m = &import->materials[i];
+        const game_texture *texture =
+            lumat_target_guess(&import->target, n->keys[i] + m->key.name_offset);
+        if (m->output_count || !is_free(n, texture) ||
+            !(texture->is_on_node ? lumat_is_block(m->key) : lumat_is_item(m->key)) ||
+            lumat_map_get(&spoken_for, texture->stem, strlen(texture->stem)) != NOT_IN_MAP)
+            continue;
+        give_name(n, i, texture->stem, texture->stem);
+        NOTE(&m->notes, LUMAT_NOTE, "name-guessed", lumat_material_path(m), "it is %s.png",
+             texture->stem);
+    }
+    lumat_map_free(&spoken_for);
+}
+
+static void apply_tables(naming *n)
+{
+    pack_import *import = n->import;
+    apply_own_rows(n);
+    keep_game_names(n);
+    for (size_t i = import->own_rows; i < import->table.count; i++)
+        if (!import->table.rows[i].skipped)
+            apply_row(n, &import->table.rows[i], false);
+    if (import->options.game && !import->options.keep_names)
+        guess_names(n);
 }
 
 /* In the last round, a name that is taken gets its folder's in front. */
@@ -197,6 +269,7 @@ static void keep_name(naming *n, size_t index, bool last_round)
         size_t part_length;
         const char *part = last_part(key->text, &length, &part_length);
         longer = lumat_printed("%.*s_%s", (int)part_length, part, name);
+        n->import->notes.failed |= !longer;
     }
     if (name && (last_round || (!is_taken && lumat_is_safe_name(name))))
         give_name(n, index, longer ? longer : name, name);
@@ -204,27 +277,50 @@ static void keep_name(naming *n, size_t index, bool last_round)
     free(name);
 }
 
+static const char *reason_to_leave_out(const naming *n, const material *m)
+{
+    const pack_import *import = n->import;
+    if (!import->options.game || is_free(n, namesake_in_game(import, m->key)))
+        return NULL;
+    if (import->options.only_used)
+        return "the game has no use for it";
+    const map_source *colour = &m->maps[SLOT_COLOUR];
+    return colour->file.tree || colour->is_constant
+               ? NULL
+               : "neither the pack nor the game has a texture for it to dress";
+}
+
 static void name_the_rest(naming *n)
 {
     pack_import *import = n->import;
-    for (size_t i = 0;
-         i < import->material_count && (import->options.names || import->uses_game_names); i++) {
+    bool has_table = import->options.names || import->table.count;
+    for (size_t i = 0; i < import->material_count; i++) {
         material *m = &import->materials[i];
-        ++*(m->stem_count ? &import->totals.renamed : &import->totals.unmapped);
-        if (!m->stem_count)
+        if (!m->output_count)
+            m->left_out = reason_to_leave_out(n, m);
+        bool is_mapped = m->output_count || is_free(n, namesake_in_game(import, m->key));
+        if (has_table)
+            ++*(is_mapped ? &import->totals.renamed : &import->totals.unmapped);
+        if (has_table && !is_mapped && !m->left_out)
             NOTE(&m->notes, LUMAT_NOTE, "unmapped", lumat_material_path(m), "no row names it");
     }
     for (int round = 0; round < 3; round++)
-        for (size_t i = 0; i < import->material_count; i++)
-            if (!import->materials[i].stem_count && (round > 0 || is_block(n, i)))
+        for (size_t i = 0; i < import->material_count; i++) {
+            material *m = &import->materials[i];
+            if (m->output_count || m->left_out || (round == 0 && !is_block(n, i)))
+                continue;
+            /* Another texture of the same name may just have taken the game's. */
+            m->left_out = reason_to_leave_out(n, m);
+            if (!m->left_out)
                 keep_name(n, i, round == 2);
+        }
 }
 
 void lumat_import_name_materials(pack_import *import)
 {
     naming n = {import, .keys = calloc(import->material_count + 1, sizeof *n.keys)};
     if (n.keys && index_materials(&n)) {
-        apply_table(&n);
+        apply_tables(&n);
         name_the_rest(&n);
     } else {
         import->notes.failed = true;
