@@ -1,7 +1,6 @@
 // A texel's bytes in words.
 
-const FACE_NAMES = ["top", "bottom", "+X side", "−X side", "back", "front"];
-
+/** @type {(red: number, green: number) => string} */
 function describeLean(red, green) {
   const [x, y] = [red / 127.5 - 1, green / 127.5 - 1];
   const length = Math.hypot(x, y);
@@ -12,8 +11,12 @@ function describeLean(red, green) {
   return `leans ${degrees}° ${ways.filter(Boolean).join(" and ")}`;
 }
 
-/** Such as "gold, smoothness 0.71". What is neutral is left out. */
-export function describeTexel({ albedo, normal, specular }, metals) {
+/**
+ * Such as "gold, smoothness 0.71". What is neutral is left out.
+ * @type {(reading: Reading, metals: string[]) => string}
+ */
+export function describeTexel({ bytes: [albedo, normal, specular] }, metals) {
+  /** @type {(name: string, part: number, whole?: number) => string} */
   const share = (name, part, whole = 255) => `${name} ${(part / whole).toFixed(2)}`;
   const [smoothness, f0, pores, glow] = specular;
   return [
@@ -29,10 +32,16 @@ export function describeTexel({ albedo, normal, specular }, metals) {
   ].filter(Boolean).join(", ");
 }
 
-/** `present` says which of the three planes were read. */
-export function describeBytes({ albedo, normal, specular, x, y, layer }, present) {
-  const place = `${FACE_NAMES[layer >> 1]}${layer & 1 ? " overlay" : ""} ${x},${y}`;
-  const planes = [["albedo", albedo], ["_n", normal], ["_s", specular]]
-    .map(([name, bytes], i) => `${name} ${present[i] ? bytes.join(",") : "none"}`);
-  return [place, ...planes].join(" · ");
+/**
+ * A companion's place is given where it is not the albedo's. `present` says which planes were read.
+ * @type {(reading: Reading, present: boolean[]) => string}
+ */
+export function describeBytes({ surface, layer, bytes, places }, present) {
+  const [place, ...others] = places.map(String);
+  const planes = ["albedo", "_n", "_s"].map((name, i) => {
+    if (!present[i]) return `${name} none`;
+    return `${name} ${bytes[i]}${i && others[i - 1] !== place ? ` at ${others[i - 1]}` : ""}`;
+  });
+  const name = `${surface.name}${layer === surface.layers[0] ? "" : " overlay"}`;
+  return [`${name} ${place}${layer.reduced ? " of a smaller copy" : ""}`, ...planes].join(" · ");
 }
