@@ -9,9 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* An animation with no speed of its own lasts a second, unless that would hurry it. */
-enum { DEFAULT_LOOP_MS = 1000, SHORTEST_DEFAULT_FRAME_MS = 100 };
-
 /* One material, cut into one grid of frames. */
 typedef struct stored_maps {
     const lumat_material *material;
@@ -111,14 +108,6 @@ static lumat_status encode_smaller(lumat_image image, lumat_plane plane, lumat_f
     return status;
 }
 
-static bool has_partial_alpha(lumat_image albedo)
-{
-    for (size_t i = 0; i < (size_t)albedo.width * albedo.height; i++)
-        if (albedo.rgba[4 * i + 3] % 255 != 0)
-            return true;
-    return false;
-}
-
 static void encode_maps(encoder *e, stored_maps *maps)
 {
     lumat_image albedo = lumat_material_plane(maps->material, LUMAT_ALBEDO);
@@ -149,7 +138,7 @@ static void encode_maps(encoder *e, stored_maps *maps)
         lumat_buffer_print(out, "%s[%" PRIu32 ",%" PRIu32 "]", i ? "," : "],\"cells\":[",
                            cells[i].width, cells[i].height);
     lumat_buffer_print(out, "],\"reduced\":%d", reduced[0] || reduced[1] || reduced[2]);
-    maps->sheer = reduced[LUMAT_ALBEDO] || has_partial_alpha(albedo);
+    maps->sheer = reduced[LUMAT_ALBEDO] || lumat_has_partial_alpha(albedo);
     if (out->failed)
         note(e, LUMAT_NO_MEMORY);
 }
@@ -181,15 +170,13 @@ static void describe_layer(encoder *e, const lumat_preview_layer *layer, buffer 
     if (e->status != LUMAT_OK)
         return;
     lumat_colour tint = lumat_layer_tint(layer);
-    uint32_t usual_ms =
-        MAX(DEFAULT_LOOP_MS / (grid.columns * grid.rows), SHORTEST_DEFAULT_FRAME_MS);
     lumat_buffer_print(out,
                        "{%s,\"tint\":[%d,%d,%d],\"alpha\":%d,\"sheer\":%d,"
                        "\"grid\":[%" PRIu32 ",%" PRIu32 "],\"depth\":%" PRIu32
                        ",\"frameMs\":%" PRIu32 "}",
                        maps->members.data, tint.r, tint.g, tint.b, (int)layer->alpha,
                        maps->sheer && layer->alpha == LUMAT_PREVIEW_BLEND, grid.columns, grid.rows,
-                       lumat_layer_depth(layer), layer->frame_ms ? layer->frame_ms : usual_ms);
+                       lumat_layer_depth(layer), lumat_page_frame_ms(layer));
 }
 
 static void describe_layers(encoder *e, const lumat_preview_layer *layers, buffer *out)
