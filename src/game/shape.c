@@ -148,20 +148,20 @@ static caveat caveat_of(const lumat_shaper *s, const lumat_shape *shape)
     return shape->is_stand_in && !known_type(s, shape->node) ? IS_UNKNOWN : NO_CAVEAT;
 }
 
-/* One note for shapes[0] and all later ones of its draw type and caveat, which it clears. */
-static bool note_alike(const lumat_shaper *s, const lumat_shape **shapes, size_t count)
+/* One note for all the shapes of this draw type and caveat, which it clears from the list. */
+static bool note_alike(const lumat_shaper *s, const char *drawtype, caveat why,
+                       const lumat_shape **shapes, size_t count)
 {
     enum { MOST_NAMED = 8 };
     static const char *const outcomes[] = {[IS_AIRLIKE] = "and left out",
                                            [IS_EMPTY] =
                                                "with no triangles at this param2, and left out",
                                            [IS_UNKNOWN] = "and shown as a cube"};
-    const char *drawtype = shapes[0]->node->drawtype;
-    caveat why = caveat_of(s, shapes[0]);
     buffer names = {0};
     size_t found = 0;
     for (size_t i = 0; i < count; i++) {
-        if (caveat_of(s, shapes[i]) != why || strcmp(shapes[i]->node->drawtype, drawtype) != 0)
+        if (!shapes[i] || caveat_of(s, shapes[i]) != why ||
+            strcmp(shapes[i]->node->drawtype, drawtype) != 0)
             continue;
         if (found++ < MOST_NAMED)
             lumat_buffer_print(&names, "%s%s", found > 1 ? ", " : "", shapes[i]->node->name);
@@ -183,7 +183,8 @@ static bool note_caveats(const lumat_shaper *s, const lumat_shape **shapes, size
     for (size_t i = 0; i < count && told; i++) {
         caveat why = caveat_of(s, shapes[i]);
         needs_new_scan |= why == IS_UNKNOWN && lumat_draw_type(shapes[i]->node->drawtype);
-        told = why == NO_CAVEAT || note_alike(s, shapes + i, count - i);
+        told = why == NO_CAVEAT ||
+               note_alike(s, shapes[i]->node->drawtype, why, shapes + i, count - i);
     }
     if (needs_new_scan)
         lumat_report(s->options.report, LUMAT_NOTE, "old-scan", NULL,

@@ -140,7 +140,7 @@ static const char *geometry_of(layout *l, const lumat_export_primitive *p)
 {
     const size_t key_size = offsetof(lumat_export_primitive, material);
     size_t known = lumat_map_get(&l->texts_by_geometry, p, key_size);
-    if (known != NOT_IN_MAP)
+    if (known < l->text_count)
         return l->texts[known];
     gltf_writer *w = l->writer;
     size_t positions = lumat_writer_vertices(w, p->positions, p->vertex_count, 3, true);

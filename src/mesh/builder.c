@@ -34,7 +34,7 @@ mesh_corner lumat_corner_moved(mesh_corner corner, const transform *t)
 void lumat_add_triangle(mesh_builder *b, uint32_t tile, mesh_corner first, mesh_corner second,
                         mesh_corner third)
 {
-    if (b->count == LUMAT_MAX_MODEL_TRIANGLES)
+    if (b->count == LUMAT_MAX_MODEL_TRIANGLES && !b->has_no_limit)
         BUILDER_FAIL(b, LUMAT_OVER_LIMIT, "it has more than %d triangles",
                      LUMAT_MAX_MODEL_TRIANGLES);
     if (b->status == LUMAT_OK &&
@@ -70,9 +70,9 @@ void lumat_add_part(mesh_builder *b, const lumat_mesh_part *part, uint32_t tile)
 lumat_status lumat_mesh_lifted(const lumat_mesh_part *part, double height, bool both_sides,
                                lumat_mesh **out)
 {
-    mesh_builder b = {0};
+    mesh_builder b = {.has_no_limit = true};
     add_at_height(&b, part, part->tile, height);
-    if (both_sides && 2 * b.count <= LUMAT_MAX_MODEL_TRIANGLES)
+    if (both_sides)
         add_at_height(&b, part, part->tile, -height);
     return lumat_builder_finish(&b, out, NULL);
 }

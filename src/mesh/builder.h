@@ -22,6 +22,7 @@ typedef struct mesh_triangle {
 typedef struct mesh_builder {
     mesh_triangle *triangles;
     size_t count, capacity;
+    bool has_no_limit; /* Otherwise it takes LUMAT_MAX_MODEL_TRIANGLES. */
     lumat_status status;
     lumat_error error;
 } mesh_builder;

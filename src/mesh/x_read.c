@@ -48,15 +48,9 @@ static bool is_separator(char c)
     return (unsigned char)c <= ' ' || c == ',' || c == ';';
 }
 
-static void skip_to(text_cursor *text, char c)
+static bool at_slashes(const text_cursor *t)
 {
-    const char *found = memchr(text->at, c, (size_t)(text->end - text->at));
-    text->at = found ? found : text->end;
-}
-
-static bool at_comment(const text_cursor *t)
-{
-    return *t->at == '#' || (*t->at == '/' && t->end - t->at > 1 && t->at[1] == '/');
+    return t->end - t->at > 1 && t->at[0] == '/' && t->at[1] == '/';
 }
 
 /* A brace, a string, or a word. Empty at the end of the file. */
@@ -64,7 +58,7 @@ static text_cursor take_token(x_reader *r)
 {
     text_cursor *t = &r->text;
     for (bool in_comment = false; t->at < t->end; t->at++) {
-        in_comment = in_comment ? *t->at != '\n' && *t->at != '\r' : at_comment(t);
+        in_comment = in_comment ? *t->at != '\n' && *t->at != '\r' : *t->at == '#' || at_slashes(t);
         if (!in_comment && !is_separator(*t->at))
             break;
     }
@@ -73,10 +67,11 @@ static text_cursor take_token(x_reader *r)
         return *t;
     t->at++;
     if (*start == '"') {
-        skip_to(t, '"');
-        t->at += t->at < t->end;
+        const char *quote = memchr(t->at, '"', (size_t)(t->end - t->at));
+        t->at = quote ? quote + 1 : t->end;
     } else if (*start != '{' && *start != '}') {
-        while (t->at < t->end && !is_separator(*t->at) && *t->at != '{' && *t->at != '}')
+        while (t->at < t->end && !is_separator(*t->at) && *t->at != '{' && *t->at != '}' &&
+               !at_slashes(t))
             t->at++;
     }
     return (text_cursor){start, t->at};
@@ -99,18 +94,16 @@ static text_cursor need_token(x_reader *r)
 /* Enters the next block inside this one, and gives its kind. False once this one has ended. */
 static bool enter_block(x_reader *r, unsigned depth, text_cursor *kind)
 {
-    text_cursor before[2] = {r->text, r->text};
-    for (size_t words = 0; lumat_may_nest(r->builder, depth); words++) {
+    /* A reference to another block has no kind. */
+    *kind = (text_cursor){r->text.at, r->text.at};
+    while (lumat_may_nest(r->builder, depth)) {
         text_cursor token = depth ? need_token(r) : take_token(r);
         if (token.at == token.end || (depth && is_token(token, "}")))
             break;
-        if (is_token(token, "{")) {
-            /* With no word before it, this is a reference to another block. */
-            *kind = words ? before[words > 1 ? 0 : 1] : token;
+        if (is_token(token, "{"))
             return true;
-        }
-        before[0] = before[1];
-        before[1] = token;
+        if (kind->at == kind->end && ascii_lower(*token.at) >= 'a' && ascii_lower(*token.at) <= 'z')
+            *kind = token;
     }
     return false;
 }

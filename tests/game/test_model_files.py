@@ -5,6 +5,7 @@ import pytest
 import model_files as files
 from games import node
 from shapes import TILES, as_set, export_nodes, triangles
+from support.command import lumat
 
 PARTS = (np.random.default_rng(1).integers(-32, 32, (8, 2, 3, 5)) / 64).tolist()
 ONE = np.array(PARTS[:1])
@@ -137,3 +138,10 @@ def test_a_texture_pack_cannot_replace_a_model(tmp_path):
     model, _ = export_nodes(tmp_path, {"m:x": mesh_node("a.obj")}, "--pack", tmp_path / "pack",
                             files={"a.obj": files.obj(ONE)})
     assert as_set(triangles(model, "m:x")["1.png"]) == as_set(ONE[0])
+
+
+def test_an_export_never_replaces_a_model_that_it_reads(tmp_path):
+    export_nodes(tmp_path, {"m:x": mesh_node("a.glb")}, files={"a.glb": files.glb(ONE)})
+    model = tmp_path / "textures/a.glb"
+    lumat("export", "--game", tmp_path / "game.json", "-o", model, code=1)
+    assert model.read_bytes() == files.glb(ONE)
