@@ -18,7 +18,6 @@ typedef enum lumat_packing {
 
 #define LUMAT_DEFAULT_MAX_JSON_BYTES ((uint64_t)256 << 20)
 #define LUMAT_DEFAULT_MAX_JSON_DEPTH 128
-#define LUMAT_PNG_STORED (-1) /* As png_level: no compression. */
 
 /* What every call here takes, or NULL. Zero selects the default. Later versions only append. */
 typedef struct lumat_gltf_options {

@@ -5,8 +5,6 @@
 #include "mesh/builder.h"
 #include "mesh/chamfer.h"
 
-#include <lumat/game.h>
-
 /* A node's tiles are numbered from 0, and its special tiles from FIRST_SPECIAL_TILE. */
 enum { NODE_TILES = 6, FIRST_SPECIAL_TILE = 12 };
 

@@ -1,8 +1,6 @@
 /* Meshes and node shapes through the library, from memory. */
 #include "support/testing.h"
 
-#include "game/game.h"
-
 #include <lumat/shape.h>
 #include <stdlib.h>
 
@@ -29,7 +27,7 @@ static int open_world(void **state)
     const lumat_file model = {"models/a.obj", (const uint8_t *)triangle, sizeof triangle - 1};
     lumat_tree *tree = NULL;
     lumat_options options = {.struct_size = sizeof options};
-    assert_int_equal(lumat_game_parse(scan, sizeof scan - 1, "", &w.game, NULL), LUMAT_OK);
+    assert_int_equal(lumat_game_read(scan, sizeof scan - 1, "", &w.game, NULL), LUMAT_OK);
     assert_int_equal(lumat_tree_from_files("media", &model, 1, NULL, &tree, NULL), LUMAT_OK);
     assert_int_equal(lumat_sources_create(NULL, &w.sources), LUMAT_OK);
     assert_int_equal(lumat_sources_add_tree(w.sources, LUMAT_MEDIA, tree, NULL), LUMAT_OK);

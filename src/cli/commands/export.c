@@ -1,3 +1,4 @@
+#include "cli/deriving.h"
 #include "cli/exporting.h"
 #include "cli/game_options.h"
 
@@ -50,6 +51,8 @@ static const cli_option options[] = {
     CLI_GAME_OPTION,
     CLI_NODES_OPTION,
     CLI_PARAM2_OPTION,
+    CLI_DERIVE_OPTION,
+    CLI_RULES_OPTION,
     {0},
 };
 
