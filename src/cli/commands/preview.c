@@ -1,17 +1,21 @@
-#include "cli/game_nodes.h"
+#include "cli/deriving.h"
+#include "cli/game_options.h"
+#include "cli/preview_watch.h"
 #include "cli/previewing.h"
-#include "pack/paths.h"
+#include "preview/job.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { SHAPE_NOT_GIVEN = -1, SHAPE_WALL = LUMAT_PREVIEW_SPHERE + 1, WALL_TILES = 3 };
+enum { PREVIEW_CACHE_BYTES = 48 << 20 };
 
 static const char *output, *light, *turn, *background, *title;
 static int shape = SHAPE_NOT_GIVEN, environment;
-static uint64_t size, columns, frame;
-static bool channels, flat, full_depth, still;
+static uint64_t size, columns, frame, map_size;
+static cli_paths textures;
+static bool channels, flat, full_depth, still, double_sided, watching;
 
 /* Reads exactly `count` numbers, parted by commas. */
 static bool read_numbers(const char *text, float *values, int count)
@@ -61,89 +65,132 @@ static int read_look(lumat_preview_options *o)
     return EXIT_OK;
 }
 
-static int show_list(const cli_session *session, const cli_expressions *list,
-                     const lumat_preview_options *look)
+static int check_output(void)
 {
-    cli_preview_subject *subjects = cli_need(calloc(MAX(list->count, 1), sizeof *subjects));
-    for (size_t i = 0; i < list->count; i++) {
-        const cli_expression *e = &list->items[i];
-        subjects[i] = (cli_preview_subject){e->name ? e->name : e->text, e->text, list->origin,
-                                            .line = e->line};
-        for (int face = 0; face < LUMAT_PREVIEW_FACES; face++)
-            subjects[i].faces[face][0] = (cli_preview_layer){
-                e->text, {.tinted = true, .tint = cli.tint}, .guess_strip = !still};
+    if (!output)
+        return cli_usage_error("say where to write with -o OUT.png or -o OUT.html");
+    if (lumat_is_page_name(output))
+        return EXIT_OK;
+    if (!lumat_ends_folded(output, strlen(output), ".png"))
+        return cli_usage_error("-o must end in .png, for a picture, or .html, for a page");
+    return map_size ? cli_usage_error("--map-size is for a page; a picture takes --size") : EXIT_OK;
+}
+
+static bool is_model(int count, char **arguments)
+{
+    return count > 0 && lumat_is_model_name(arguments[0]);
+}
+
+/* What follows a model is more of its textures. */
+static int check_model_arguments(int count, char **arguments)
+{
+    for (int i = 1; i < count; i++)
+        if (lumat_is_model_name(arguments[i]))
+            return cli_usage_error("give one model, before any of its textures");
+    if (!is_model(count, arguments))
+        return textures.count || double_sided
+                   ? cli_usage_error("--%s needs a model: a file that ends in .obj, .b3d, .x, "
+                                     ".gltf or .glb",
+                                     textures.count ? "textures" : "double-sided")
+                   : EXIT_OK;
+    for (int i = 1; i < count; i++) {
+        cli_need(GROW(textures.items, textures.count, textures.capacity) ? &textures : NULL);
+        textures.items[textures.count++] = arguments[i];
     }
-    lumat_preview_options fitted = *look;
-    fitted.flat_sprites = shape == SHAPE_NOT_GIVEN && !turn;
-    int code = cli_preview(session, subjects, list->count, &fitted, output);
-    free(subjects);
-    return code;
+    return EXIT_OK;
 }
 
-static void note_picture(void *user, const lumat_candidate *candidate)
+static int show(const cli_session *session, int count, char **arguments, lumat_preview_options look)
 {
-    if (!candidate->chosen || candidate->plane != LUMAT_ALBEDO)
-        return;
-    char *path =
-        cli_need(lumat_printed("%s/%s", lumat_tree_root(candidate->tree), candidate->entry->path));
-    *(bool *)user = lumat_is_menu_picture(candidate->entry) || cli_is_preview(path);
-    free(path);
+    const cli_preview preview = {session,
+                                 {.options = &look,
+                                  .map_size = (uint32_t)map_size,
+                                  .still = still,
+                                  .double_sided = double_sided,
+                                  .cubes = shape == LUMAT_PREVIEW_CUBE},
+                                 output};
+    if (is_model(count, arguments))
+        return cli_preview_model(&preview, arguments[0], &textures);
+    if (cli_wants_definitions(count))
+        return cli_preview_nodes(&preview);
+    look.flat_sprites = shape == SHAPE_NOT_GIVEN && !turn;
+    return cli_preview_expressions(&preview, count, arguments);
 }
 
-/* A pack's screenshot, and the previews that were saved in it, are no textures. */
-static void drop_pictures_of_the_pack(const cli_session *session, cli_expressions *list)
+static void watch_sources(cli_watch *watch)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < list->count; i++) {
-        bool picture = false;
-        lumat_sources_trace(session->sources, list->items[i].text, false, note_picture, &picture);
-        if (!picture)
-            list->items[kept++] = list->items[i];
+    const cli_paths *lists[] = {&cli.packs, &cli.media, &cli.bases};
+    size_t total = 0;
+    for (size_t i = 0; i < COUNT_OF(lists); total += lists[i++]->count)
+        for (size_t j = 0; j < lists[i]->count; j++)
+            cli_watch_path(watch, lists[i]->items[j]);
+    if (total == 0)
+        cli_watch_path(watch, ".");
+}
+
+/* `watch`, which may be NULL, gets each input before it is read, so that no change is missed. */
+static int draw(int count, char **arguments, const lumat_preview_options *look, cli_watch *watch)
+{
+    if (watch) {
+        cli_watch_path(watch, cli_game.path);
+        cli_watch_path(watch, cli.list);
+        cli_watch_path(watch, is_model(count, arguments) ? arguments[0] : NULL);
+        for (size_t i = 0; i < cli_deriving.rule_files.count; i++)
+            cli_watch_path(watch, cli_deriving.rule_files.items[i]);
     }
-    list->count = kept;
-}
-
-static int show_expressions(const cli_session *session, int count, char **arguments,
-                            const lumat_preview_options *look)
-{
-    cli_expressions list;
-    int code = cli_gather_expressions(count, arguments, session->sources, &list);
-    if (code == EXIT_OK && cli.all)
-        drop_pictures_of_the_pack(session, &list);
+    size_t own_media = cli.media.count;
+    size_t own_bases = cli.bases.count;
+    cli_session session = {0};
+    int code = cli_open_game();
+    if (watch && code == EXIT_OK)
+        watch_sources(watch);
     if (code == EXIT_OK)
-        code = show_list(session, &list, look);
-    cli_free_expressions(&list);
+        code = cli_open_session(&session, cli.all);
+    if (code == EXIT_OK)
+        code = show(&session, count, arguments, *look);
+    cli_close_session(&session);
+    cli_close_game();
+    cli.media.count = own_media;
+    cli.bases.count = own_bases;
     return code;
+}
+
+/* It returns only for a mistake that no change to a file can mend. */
+static int draw_again_and_again(int count, char **arguments, const lumat_preview_options *look)
+{
+    if (strcmp(cli.list ? cli.list : count == 1 ? arguments[0] : "", "-") == 0)
+        return cli_usage_error("--watch cannot read standard input twice; give --list FILE");
+    cli_watch watch = {.output = output};
+    for (bool first = true; draw(count, arguments, look, &watch) != EXIT_USAGE; first = false) {
+        if (first)
+            cli_summary("watching for changes; Ctrl+C stops");
+        (void)fflush(stdout);
+        cli_wait_for_change(&watch);
+    }
+    return EXIT_USAGE;
 }
 
 static int run(int count, char **arguments)
 {
     lumat_preview_options look;
-    int code = cli_check_game_arguments(count);
+    int code = check_model_arguments(count, arguments);
     if (code == EXIT_OK)
-        code = cli_check_preview_output(output);
+        code = cli_check_game_arguments(count);
+    if (code == EXIT_OK)
+        code = check_output();
     if (code == EXIT_OK)
         code = read_look(&look);
     if (code != EXIT_OK)
         return code;
-
-    cli_session session = {0};
-    cli_limit_preview_cache();
-    code = cli_open_game();
-    if (code == EXIT_OK)
-        code = cli_open_session(&session, cli.all);
-    if (code == EXIT_OK)
-        code = cli_wants_definitions(count) ? cli_preview_nodes(&session, &look, output)
-                                            : show_expressions(&session, count, arguments, &look);
-    cli_close_session(&session);
-    cli_close_game();
-    return code;
+    cli_default_cache(PREVIEW_CACHE_BYTES);
+    return watching ? draw_again_and_again(count, arguments, &look)
+                    : draw(count, arguments, &look, NULL);
 }
 
 static const cli_option options[] = {
     {"output", "FILE", "a picture (.png) or an interactive page (.html)", 'o', .text = &output},
     {"shape", "cube|plane|sphere|wall",
-     "what to show it on (default cube, and plane for items and plants)", .choice = &shape},
+     "what to show it on (default: a cube, a plane for items, or a node's own)", .choice = &shape},
     {"light", "X,Y,Z", "towards the key light (x right, y up, z at the viewer), or off",
      .text = &light},
     {"environment", "studio|uniform|none", "the light from all around (default studio)",
@@ -162,6 +209,14 @@ static const cli_option options[] = {
     {"full-depth", NULL, "show even a mostly deep height map at its whole depth",
      .flag = &full_depth},
     {"no-parallax", NULL, "ignore height", .flag = &flat},
+    {"textures", "LIST", "a model's expressions, in order and parted by commas; repeatable",
+     .list = &textures},
+    {"double-sided", NULL, "show a model's back faces too", .flag = &double_sided},
+    {"map-size", "N", "shrink a page's maps to at most N texels a side", .number = &map_size,
+     .least = 1, .most = LUMAT_MAX_SIDE},
+    {"watch", NULL, "draw again whenever the art or the rules change", .flag = &watching},
+    CLI_DERIVE_OPTION,
+    CLI_RULES_OPTION,
     CLI_GAME_OPTION,
     CLI_NODES_OPTION,
     CLI_PARAM2_OPTION,
@@ -174,21 +229,25 @@ const cli_command cli_preview_command = {
     .usage = "EXPR... -o OUT.png|OUT.html\n"
              "--list FILE -o OUT.png|OUT.html\n"
              "--all -o OUT.png|OUT.html\n"
-             "--game FILE --nodes PATTERN -o OUT.png|OUT.html",
+             "--game FILE --nodes PATTERN -o OUT.png|OUT.html\n"
+             "MODEL --textures LIST -o OUT.png|OUT.html",
     .description =
         "A picture needs no GPU or display. One expression gives one render, and several give a "
         "labelled contact sheet. A page is one file that works offline: orbit, move the light, "
         "search, and point at a texel to read what it means.\n"
         "An image that is a column of whole squares is taken for an animation. With --all, "
         "companions that have no albedo are shown on white, and screenshots are left out.\n"
-        "With --game and no expression, it shows nodes, each with its six tiles, overlays and "
-        "tint.",
+        "With --game and no expression, it shows nodes, each in its own shape, with its tiles, "
+        "overlays and tint. A model (.obj, .b3d, .x, .gltf or .glb) is a path, or a name in the "
+        "sources.",
     .examples =
         "lumat preview 'stone.png^ore.png' --pack mypack -o ore.png\n"
         "lumat preview bricks.png --shape plane --light 0,1,1 --channels -o out/bricks.png\n"
         "lumat preview --all --pack mypack.zip --title 'My pack' -o sheet.png\n"
         "lumat preview --all --pack mypack.zip -o mypack.html\n"
-        "lumat preview --game game.json --nodes 'default:*' --pack mypack -o nodes.html",
+        "lumat preview --game game.json --nodes 'default:*' --pack mypack -o nodes.html\n"
+        "lumat preview bricks.png --shape wall --watch -o out/wall.png\n"
+        "lumat preview character.b3d --textures character.png --game game.json -o sam.png",
     .options = options,
     .common = CLI_SOURCES | CLI_LIST | CLI_LENIENT | CLI_TINT | CLI_PNG_LEVEL | CLI_JOBS | CLI_JSON,
     .run = run,
