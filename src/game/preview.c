@@ -11,8 +11,10 @@ static uint8_t resting_param2(const lumat_item *node)
     if (!node || node->type != LUMAT_NODE)
         return 0;
     if (lumat_ends_with(node->paramtype2, "wallmounted")) {
-        bool hangs =
-            strcmp(node->drawtype, "signlike") == 0 || strcmp(node->drawtype, "nodebox") == 0;
+        /* A model is made for one side, which only the node's name tells. */
+        bool hangs = strcmp(node->drawtype, "signlike") == 0 ||
+                     strcmp(node->drawtype, "nodebox") == 0 ||
+                     (strcmp(node->drawtype, "mesh") == 0 && strstr(node->name, "wall"));
         return hangs ? ON_BACK_WALL : ON_FLOOR;
     }
     /* A plant's style and height are in its param2, and at 0 a leveled one has no height. */

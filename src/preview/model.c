@@ -89,13 +89,14 @@ static float radius_of(const lumat_preview_model *model, vec3 centre, float scal
 }
 
 /* Plants, fire and rails are cut-outs with no inside, under which a block's shadow looks wrong. */
-static bool casts_shadow(const lumat_preview_model *model)
+static bool casts_shadow(const lumat_preview_model *model, box own)
 {
+    bool is_flat = own.high.y - own.low.y < 0.05F;
     for (size_t i = 0; i < model->surface_count; i++)
-        if (!model->surfaces[i].double_sided ||
+        if (!(model->surfaces[i].double_sided || is_flat) ||
             model->surfaces[i].layers[0].alpha != LUMAT_PREVIEW_CLIP)
             return true;
-    return model->fit;
+    return false;
 }
 
 framing lumat_model_framing(const lumat_preview_model *model)
@@ -114,7 +115,7 @@ framing lumat_model_framing(const lumat_preview_model *model)
     vec3 low = scaled(add_scaled(own.low, f.centre, -1), f.scale);
     vec3 high = scaled(add_scaled(own.high, f.centre, -1), f.scale);
     /* What hangs from a ceiling or a wall has no ground beneath it. */
-    if (casts_shadow(model) && own.low.y < shown.low.y + 0.15F)
+    if (model->fit || (casts_shadow(model, own) && own.low.y < shown.low.y + 0.15F))
         f.shadow = (shadow){{(low.x + high.x) / 2, low.y, (low.z + high.z) / 2},
                             {0.45F * (high.x - low.x), 0, 0.45F * (high.z - low.z)},
                             0.3F};

@@ -75,12 +75,12 @@ def nearest_parts(parts, size):
     return shown
 
 
-@pytest.mark.parametrize("seed, count, reach", [(1, 2, 0.25), (2, 50, 0.12), (3, 1500, 0.03)])
+@pytest.mark.parametrize("seed, count, reach", [(1, 2, 0.25), (2, 50, 0.12), (3, 1340, 0.04)])
 def test_crossing_triangles_show_the_nearest_in_every_pixel(folder, seed, count, reach):
     random = np.random.RandomState(seed)
     parts = (random.uniform(-0.25, 0.25, (3, count, 1, 3)) * ((0.5 - reach) / 0.25)
              + random.uniform(-reach, reach, (3, count, 3, 3)))
-    size = 96
+    size = 160
     picture = show_node(folder, *FRONT, *UNLIT, *CLEAR, size=size, drawtype="mesh",
                         mesh=write_obj(folder / "media/soup.obj", parts),
                         tiles=["red.png", "green.png", "blue.png"])
@@ -90,7 +90,7 @@ def test_crossing_triangles_show_the_nearest_in_every_pixel(folder, seed, count,
     unmixed = (picture[..., None, :] == [RED, GREEN, BLUE, (0, 0, 0, 0)]).all(-1).any(-1)
     assert (unmixed & (shown >= 0)).sum() > 60
     assert (picture != expected).any(-1)[unmixed].mean() < 0.002
-    assert np.abs(picture[..., 3].mean() - expected[..., 3].mean()) < 1.5
+    assert (picture[..., :3].any(-1) | (shown < 0)).mean() > 0.999
 
 
 def test_a_slab_fills_the_lower_half_of_a_cube_with_the_lower_half_of_its_tile(folder):

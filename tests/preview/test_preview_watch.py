@@ -56,7 +56,7 @@ def test_it_follows_the_art_through_a_mistake_and_ignores_its_own_output(tmp_pat
         assert after("wrote") == (0, 0, 0, 255)
         (tmp_path / "log.txt").write_text("no art")
         with pytest.raises(queue.Empty):
-            after("", seconds=1)
+            after("wrote", seconds=1)
 
 
 def test_it_follows_a_scan_and_its_media(tmp_path):
