@@ -63,13 +63,16 @@ static box around(box b, vec3 p)
                  {MAX(b.high.x, p.x), MAX(b.high.y, p.y), MAX(b.high.z, p.z)}};
 }
 
-static box bounds_of(const lumat_preview_model *model)
+/* Of the corners that are no higher than `ceiling`. */
+static box bounds_of(const lumat_preview_model *model, float ceiling)
 {
     box bounds = {splat(INFINITY), splat(-INFINITY)};
     for (size_t i = 0; i < model->surface_count; i++) {
         const lumat_mesh_part *part = model->surfaces[i].part;
-        for (size_t j = 0; j < part->index_count; j++)
-            bounds = around(bounds, from_mesh(part->positions + 3 * (size_t)part->indices[j]));
+        for (size_t j = 0; j < part->index_count; j++) {
+            vec3 point = from_mesh(part->positions + 3 * (size_t)part->indices[j]);
+            bounds = point.y <= ceiling ? around(bounds, point) : bounds;
+        }
     }
     return bounds;
 }
@@ -101,7 +104,7 @@ static bool casts_shadow(const lumat_preview_model *model, box own)
 
 framing lumat_model_framing(const lumat_preview_model *model)
 {
-    box own = bounds_of(model);
+    box own = bounds_of(model, INFINITY);
     if (own.low.x > own.high.x)
         return (framing){.scale = 1};
     box shown = model->fit ? own : around(around(own, splat(-0.5F)), splat(0.5F));
@@ -112,8 +115,9 @@ framing lumat_model_framing(const lumat_preview_model *model)
     if (!model->fit)
         f.scale = MIN(f.scale, 1.0F);
 
-    vec3 low = scaled(add_scaled(own.low, f.centre, -1), f.scale);
-    vec3 high = scaled(add_scaled(own.high, f.centre, -1), f.scale);
+    box feet = bounds_of(model, own.low.y + 0.1F / f.scale);
+    vec3 low = scaled(add_scaled(feet.low, f.centre, -1), f.scale);
+    vec3 high = scaled(add_scaled(feet.high, f.centre, -1), f.scale);
     /* What hangs from a ceiling or a wall has no ground beneath it. */
     if (model->fit || (casts_shadow(model, own) && own.low.y < shown.low.y + 0.15F))
         f.shadow = (shadow){{(low.x + high.x) / 2, low.y, (low.z + high.z) / 2},

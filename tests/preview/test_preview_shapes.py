@@ -256,3 +256,11 @@ def test_a_wall_is_three_tiles_each_way_with_no_seam_of_its_own(tmp_path):
     sunk = material(tmp_path, "sunk", WHITE, (128, 128, 255, 0), GLOW)
     turned = render(tmp_path, sunk, *UNLIT, "--turn", "30,20", "--full-depth", shape="wall")
     assert len(colours(turned[20:44, 20:44])) == 1
+
+
+def test_a_mob_is_seen_from_the_side_that_it_looks_to(folder):
+    (folder / "mob.x").write_text("""xof 0303txt 0032
+Mesh { 4; -1;-1;0;, 1;-1;0;, 1;1;0;, -1;1;0;; 1; 4;0,1,2,3;; }
+""")
+    assert tuple(show(folder, "mob.x", "red.png", *UNLIT, *CLEAR)[60, 64]) == RED
+    assert show(folder, "mob.x", "red.png", *FRONT, *UNLIT, *CLEAR)[60, 64, 3] == 0

@@ -100,6 +100,18 @@ static int check_model_arguments(int count, char **arguments)
     return EXIT_OK;
 }
 
+/* B3D and X files are nearly always entities, which look along +Z, away from a node's front. */
+static void face_a_mob(const char *model, lumat_preview_options *look)
+{
+    size_t length = strlen(model);
+    if (look->turned || shape != SHAPE_NOT_GIVEN ||
+        !(lumat_ends_folded(model, length, ".b3d") || lumat_ends_folded(model, length, ".x")))
+        return;
+    look->turned = true;
+    look->turn[0] = 215;
+    look->turn[1] = 20;
+}
+
 static int show(const cli_session *session, int count, char **arguments, lumat_preview_options look)
 {
     const cli_preview preview = {session,
@@ -109,8 +121,10 @@ static int show(const cli_session *session, int count, char **arguments, lumat_p
                                   .double_sided = double_sided,
                                   .cubes = shape == LUMAT_PREVIEW_CUBE},
                                  output};
-    if (is_model(count, arguments))
+    if (is_model(count, arguments)) {
+        face_a_mob(arguments[0], &look);
         return cli_preview_model(&preview, arguments[0], &textures);
+    }
     if (cli_wants_definitions(count))
         return cli_preview_nodes(&preview);
     look.flat_sprites = shape == SHAPE_NOT_GIVEN && !turn;
