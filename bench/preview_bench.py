@@ -1,10 +1,12 @@
-"""One picture against three.js in a browser, and the memory of a large sheet."""
+"""One picture against three.js in a browser and against release 0.1.0, which had no mesh renderer,
+and the memory of a large sheet."""
+import resource
 import subprocess
 import tempfile
 from pathlib import Path
 
 from measure import Command, compare, report, run_once
-from workloads import BUILD, LUMAT, ROOT, hd
+from workloads import BUILD, LUMAT, RELEASE, ROOT, hd
 
 LIGHT = "-0.46,0.66,0.6"
 SHEET_MATERIALS = 1000
@@ -22,6 +24,21 @@ def picture(folder: Path, label: str, pack: Path, expression: str) -> None:
     report(f"512x512 of {label}: three.js, browser start included", three.seconds, "s")
     report(f"512x512 of {label}: share of three.js's time", lumat.seconds / three.seconds,
            at_most=0.1)
+
+
+def processor_seconds(command: Command) -> float:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run(command, check=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def against_release(folder: Path, label: str, arguments: Command) -> None:
+    """The two take turns, and each keeps its least processor time."""
+    commands: list[Command] = [[program, "preview", *arguments, "-q", "-o", folder / "timed.png"]
+                               for program in (LUMAT, RELEASE / "lumat")]
+    now, then = map(min, zip(*([processor_seconds(c) for c in commands] for _ in range(7))))
+    report(f"{label}: share of 0.1.0's processor time", now / then, at_most=1)
 
 
 def albedos(pack: Path) -> list[Path]:
@@ -53,4 +70,9 @@ def main() -> None:
         subprocess.run([BUILD / "sample_pack", sample], check=True)
         picture(folder, "64 px art", sample, "cobble.png^gold_ore.png")
         picture(folder, "512 px art", hd(), albedos(hd())[0].name)
+        for shape in ("cube", "plane", "sphere"):
+            against_release(folder, f"a {shape} of 64 px art",
+                            ["cobble.png^gold_ore.png", "--pack", sample, "--shape", shape])
+        against_release(folder, "a cube of 512 px art", [albedos(hd())[0].name, "--pack", hd()])
+        against_release(folder, "a sheet of the sample pack", ["--all", "--pack", sample])
         sheet(folder, sample, hd())
