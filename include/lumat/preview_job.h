@@ -36,7 +36,7 @@ typedef struct lumat_preview_job {
     const lumat_reporter *reporter;
     void (*baked)(void *user, const lumat_preview_bake *bake);
     void *user;
-    int png_level;     /* From 1 to 12, or negative for no compression. */
+    int png_level;     /* From 1 to 12, or LUMAT_PNG_STORED. */
     uint32_t map_size; /* A page shrinks each frame of a map to at most this many texels a side. */
     lumat_colour tint; /* With `tinted`: of expressions and of a mesh's textures. */
     bool tinted;

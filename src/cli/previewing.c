@@ -69,7 +69,7 @@ static int start(running *r, const cli_preview *preview)
     job->reporter = &r->reporter;
     job->baked = print_bake;
     job->user = r;
-    job->png_level = cli.png_level ? (int)cli.png_level : LUMAT_PNG_STORED;
+    job->png_level = cli_png_level();
     job->lenient = cli.lenient;
     job->tinted = true;
     job->tint = cli.tint;

@@ -29,14 +29,8 @@ typedef struct scene {
 } scene;
 
 /* Rays that meet equal bytes close together share one shading, as on a GPU with multisampling. */
-typedef struct shading_key {
-    texel bytes[LUMAT_PLANE_COUNT];
-    uint16_t column, row;
-    uint32_t facet;
-} shading_key;
-
 typedef struct shading {
-    shading_key key;
+    uint64_t key[2];
     vec3 colour;
 } shading;
 
@@ -54,26 +48,47 @@ static void put_behind(sample *front, vec3 colour, float alpha)
     front->alpha += (1 - front->alpha) * alpha;
 }
 
-static vec3 shade(tracer *t, shading_key key, const hit *at, vec3 ray)
+static vec3 colour_of(const scene *s, const tile *layer, reading seen, const hit *at, vec3 ray)
+{
+    texel albedo = seen.bytes[LUMAT_ALBEDO];
+    const uint8_t tinted[] = {(uint8_t)(albedo.r * layer->tint.r / 255),
+                              (uint8_t)(albedo.g * layer->tint.g / 255),
+                              (uint8_t)(albedo.b * layer->tint.b / 255), 255};
+    lumat_texel decoded = lumat_decode_texel(tinted, (const uint8_t *)&seen.bytes[LUMAT_NORMAL],
+                                             (const uint8_t *)&seen.bytes[LUMAT_SPECULAR]);
+    return s->channel == CHANNEL_LIT
+               ? lumat_light_texel(&s->lighting, &decoded, &at->frame, scaled(normalised(ray), -1))
+               : lumat_channel_colour(&decoded, s->channel);
+}
+
+static vec3 shade(tracer *t, int which, reading seen, const hit *at, vec3 ray)
 {
     const scene *s = t->scene;
-    unsigned shift = at->is_flat && key.bytes[LUMAT_SPECULAR].r < GLOSSY ? s->matt_patch_bits : 0;
-    key.column = (uint16_t)(t->x >> shift);
-    key.row = (uint16_t)(t->y >> shift);
-    uint64_t words[2];
-    memcpy(words, &key, sizeof words);
-    uint64_t hash = (words[0] * 0x9E3779B97F4A7C15U + words[1]) * 0xD6E8FEB86659FD93U;
+    unsigned shift = at->is_flat && seen.bytes[LUMAT_SPECULAR].r < GLOSSY ? s->matt_patch_bits : 0;
+    uint64_t first;
+    uint32_t specular;
+    memcpy(&first, seen.bytes, sizeof first);
+    memcpy(&specular, &seen.bytes[LUMAT_SPECULAR], sizeof specular);
+    /* A band has so few rows that 8 bits tell them apart, and the facet is a hash already. */
+    uint32_t place = (t->x >> shift << 9 | (t->y >> shift & 255) << 1 | (uint32_t)which) ^
+                     at->facet * 0x9E3779B1U;
+    uint64_t second = (uint64_t)place << 32 | specular;
+    uint64_t hash = (first * 0x9E3779B97F4A7C15U + second) * 0xD6E8FEB86659FD93U;
     shading *known = &t->recent[hash >> (64 - RECENT_BITS)];
-    if (memcmp(&known->key, &key, sizeof key) != 0) {
-        lumat_texel decoded = lumat_decode_texel((const uint8_t *)&key.bytes[LUMAT_ALBEDO],
-                                                 (const uint8_t *)&key.bytes[LUMAT_NORMAL],
-                                                 (const uint8_t *)&key.bytes[LUMAT_SPECULAR]);
-        *known = (shading){key, s->channel == CHANNEL_LIT
-                                    ? lumat_light_texel(&s->lighting, &decoded, &at->frame,
-                                                        scaled(normalised(ray), -1))
-                                    : lumat_channel_colour(&decoded, s->channel)};
-    }
+    if (known->key[0] != first || known->key[1] != second)
+        *known = (shading){{first, second},
+                           colour_of(s, &s->tiles.surfaces[at->surface][which], seen, at, ray)};
     return known->colour;
+}
+
+static float alpha_of(const scene *s, const tile *layer, uint8_t byte)
+{
+    if (layer->alpha == LUMAT_PREVIEW_CLIP)
+        return byte >= 128;
+    if (byte == 255 || layer->alpha == LUMAT_PREVIEW_OPAQUE)
+        return 1;
+    /* A number must not be mixed with what lies behind it. */
+    return s->channel > CHANNEL_ALBEDO ? (float)(byte > 0) : (float)byte / 255;
 }
 
 static void add_surface(tracer *t, const hit *at, vec3 ray, sample *sum)
@@ -82,14 +97,12 @@ static void add_surface(tracer *t, const hit *at, vec3 ray, sample *sum)
     sum->facet = sum->facet ? sum->facet : at->facet;
     for (int i = LUMAT_PREVIEW_LAYERS - 1; i >= 0 && sum->alpha < 1; i--) {
         const tile *layer = &set->surfaces[at->surface][i];
-        shading_key key = {.facet = at->facet};
-        if (layer->planes[LUMAT_ALBEDO].rgba &&
-            lumat_tile_read(layer, at, ray, set->depth, key.bytes)) {
-            /* A number must not be mixed with what lies behind it. */
-            float alpha =
-                t->scene->channel > CHANNEL_ALBEDO ? 1 : (float)key.bytes[LUMAT_ALBEDO].a / 255;
-            put_behind(sum, scaled(shade(t, key, at, ray), alpha), alpha);
-        }
+        if (!layer->planes[LUMAT_ALBEDO].rgba)
+            continue;
+        reading seen = lumat_tile_read(layer, at, ray, set->depth);
+        float alpha = alpha_of(t->scene, layer, seen.bytes[LUMAT_ALBEDO].a);
+        if (alpha > 0)
+            put_behind(sum, scaled(shade(t, i, seen, at, ray), alpha), alpha);
     }
 }
 
@@ -167,6 +180,12 @@ static texel encode(sample s)
                    lumat_linear_to_srgb(colour.z), (uint8_t)(s.alpha * 255 + 0.5F)};
 }
 
+static bool is_equal(const sample *a, const sample *b)
+{
+    return a->colour.x == b->colour.x && a->colour.y == b->colour.y && a->colour.z == b->colour.z &&
+           a->alpha == b->alpha;
+}
+
 static sample *row_at(tracer *t, uint32_t y)
 {
     return t->rows + (size_t)(y % 3) * t->scene->target.size;
@@ -186,13 +205,18 @@ static void draw_row(tracer *t, uint32_t y)
     const sample *row = row_at(t, y);
     const sample *above = y > 0 ? row_at(t, y - 1) : row;
     const sample *below = y + 1 < target.size ? trace_centres(t, y + 1) : row;
+    sample last = {0};
+    texel encoded = {0};
     t->y = y;
     for (uint32_t x = 0; x < target.size; x++) {
         const sample *around[] = {&above[x], &below[x], &row[x - (x > 0)],
                                   &row[x + (x + 1 < target.size)]};
         int count = rays_wanted(&row[x], around);
         t->x = x;
-        target.pixels[y * target.stride + x] = encode(count > 1 ? trace_many(t, count) : row[x]);
+        sample mean = count > 1 ? trace_many(t, count) : row[x];
+        if (!is_equal(&mean, &last))
+            encoded = encode(last = mean);
+        target.pixels[y * target.stride + x] = encoded;
     }
 }
 

@@ -141,10 +141,14 @@ bool lumat_is_sprite(const lumat_preview_subject *subject);
 lumat_status lumat_tiles_prepare(const lumat_preview_model *model,
                                  const lumat_preview_options *options, float pixels, tiles *out);
 void lumat_tiles_free(tiles *set);
-/* Finds the bytes that the eye sees along a ray of any length, tinted. False where there is
- * nothing. */
-bool lumat_tile_read(const tile *layer, const hit *at, vec3 ray, float depth,
-                     texel bytes[LUMAT_PLANE_COUNT]);
+
+/* Small enough to be returned in registers, which the innermost loop needs. */
+typedef struct reading {
+    texel bytes[LUMAT_PLANE_COUNT];
+} reading;
+
+/* The bytes that the eye sees along a ray of any length, untinted. */
+reading lumat_tile_read(const tile *layer, const hit *at, vec3 ray, float depth);
 
 /* render.c */
 

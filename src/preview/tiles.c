@@ -215,19 +215,12 @@ static place follow_into_heights(const lumat_image *heights, place start, const 
     return moved(start, step, below);
 }
 
-bool lumat_tile_read(const tile *layer, const hit *at, vec3 ray, float depth,
-                     texel bytes[LUMAT_PLANE_COUNT])
+reading lumat_tile_read(const tile *layer, const hit *at, vec3 ray, float depth)
 {
     place uv = place_of(at->u, at->v);
     if (depth * at->deep_u > 0 && fetch(&layer->planes[LUMAT_NORMAL], uv)->a < 255)
         uv = follow_into_heights(&layer->planes[LUMAT_NORMAL], uv, at, ray, depth);
-    for (int i = 0; i < LUMAT_PLANE_COUNT; i++)
-        bytes[i] = *fetch(&layer->planes[i], uv);
-    texel colour = bytes[LUMAT_ALBEDO];
-    if (layer->alpha != LUMAT_PREVIEW_BLEND)
-        colour.a = layer->alpha == LUMAT_PREVIEW_OPAQUE || colour.a >= 128 ? 255 : 0;
-    bytes[LUMAT_ALBEDO] = (texel){(uint8_t)(colour.r * layer->tint.r / 255),
-                                  (uint8_t)(colour.g * layer->tint.g / 255),
-                                  (uint8_t)(colour.b * layer->tint.b / 255), colour.a};
-    return colour.a > 0;
+    return (reading){{*fetch(&layer->planes[LUMAT_ALBEDO], uv),
+                      *fetch(&layer->planes[LUMAT_NORMAL], uv),
+                      *fetch(&layer->planes[LUMAT_SPECULAR], uv)}};
 }
