@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { BLACK = 32 /* Below this, a texel is neither grey nor coloured. */ };
+
 /* Hue and strength of colour, without brightness. */
 typedef struct tint {
     int red, yellow;
@@ -77,16 +79,37 @@ static void mark_bright(const picture *p, uint8_t *mask)
     for (size_t i = 0; i < p->area; i++)
         levels.counts[brilliance(p, i)] += is_solid(p, i);
     uint32_t least = lumat_split_of(&levels, 0);
-    least = least > 255 ? 0 : MIN(least, NOT_DARK);
+    for (uint32_t level = least; level < 256; level++)
+        levels.counts[level] = 0;
+    least = least > 255 || lumat_spread_of(&levels).mean >= NOT_DARK ? 0 : least;
     for (size_t i = 0; i < p->area; i++)
         mask[i] |= brilliance(p, i) >= least;
 }
 
+/* The upper part of the upper part, until it is no longer most of the picture. */
+static void mark_brightest(const picture *p, uint8_t *mask)
+{
+    uint32_t least = 0;
+    for (uint64_t count = p->tones.count; count * 5 > p->tones.count * (uint64_t)3;) {
+        uint32_t split = lumat_split_of(&p->lumas, least);
+        if (split > 255)
+            break;
+        while (least < split)
+            count -= p->lumas.counts[least++];
+    }
+    for (size_t i = 0; i < p->area; i++)
+        mask[i] |= p->luma[i] >= least;
+}
+
+/* Bright and coloured, white hot, or in a hue that a stick or a hearth never has. */
 static bool is_flame(texel t, uint8_t luma)
 {
     int value = value_of(t);
-    return (value >= 200 && chroma_of(t) * 5 >= value * 2) ||
-           (value >= 150 && chroma_of(t) * 4 >= value * 3) || luma >= 232;
+    int chroma = chroma_of(t);
+    if (value >= 110 && (t.b > t.r + 32 || t.r > 2 * t.g + 10))
+        return true;
+    return (value >= 150 && chroma * 4 >= value * 3) || (value >= 200 && chroma * 5 >= value * 2) ||
+           (value >= 235 && chroma >= 40) || luma >= 225;
 }
 
 static bool is_grey(texel t)
@@ -97,8 +120,12 @@ static bool is_grey(texel t)
 static void mark_part(const masker *m, part which)
 {
     const picture *p = m->picture;
-    if (which == PART_FLECKS || which == PART_BRIGHT) {
-        (which == PART_FLECKS ? mark_flecks : mark_bright)(p, m->mask);
+    static void (*const whole_picture[PART_COUNT])(const picture *,
+                                                   uint8_t *) = {[PART_BRIGHT] = mark_bright,
+                                                                 [PART_BRIGHTEST] = mark_brightest,
+                                                                 [PART_FLECKS] = mark_flecks};
+    if (whole_picture[which]) {
+        whole_picture[which](p, m->mask);
         return;
     }
     uint32_t split = which <= PART_DARK ? lumat_split_of(&p->lumas, 0) : 0;
@@ -113,7 +140,7 @@ static void mark_part(const masker *m, part which)
         else if (which == PART_JOINTS)
             m->mask[i] |= m->joints && m->joints[i];
         else
-            m->mask[i] |= is_grey(t) == (which == PART_GREY);
+            m->mask[i] |= value_of(t) >= BLACK && is_grey(t) == (which == PART_GREY);
     }
 }
 
@@ -139,71 +166,4 @@ const uint8_t *lumat_mask_of(masker *m, const texel_set *set)
     for (size_t i = 0; i < p->area; i++)
         m->mask[i] &= p->texels[i].a > 0;
     return m->mask;
-}
-
-/* Mortar */
-
-typedef struct lattice {
-    size_t count;
-    size_t courses;  /* Runs of rows that it nearly fills. */
-    size_t thickest; /* The longest of those runs. */
-    size_t upright;  /* Its texels outside those rows. */
-} lattice;
-
-static bool fills_row(const picture *p, const uint8_t *mask, size_t y, size_t *count)
-{
-    *count = 0;
-    for (size_t x = 0; x < p->width; x++)
-        *count += mask[y * p->width + x];
-    return *count * 16 >= (size_t)p->width * 14;
-}
-
-static lattice lattice_of(const picture *p, const uint8_t *mask)
-{
-    lattice found = {0};
-    size_t count = 0;
-    size_t run = 0;
-    /* The first lap only finds how a run that wraps begins. */
-    for (size_t y = 0; y < 2 * (size_t)p->height; y++) {
-        run = fills_row(p, mask, y % p->height, &count) ? run + 1 : 0;
-        if (y < p->height)
-            continue;
-        found.count += count;
-        found.courses += run == 1;
-        found.thickest = MAX(found.thickest, run);
-        found.upright += run ? 0 : count;
-    }
-    return found;
-}
-
-static bool is_joint_pattern(const picture *p, lattice l)
-{
-    return l.courses >= 2 && l.count * 100 <= p->area * (uint64_t)52 && l.upright &&
-           l.thickest <= MAX(p->frame_height / 8, 1);
-}
-
-bool lumat_find_mortar(const picture *p, uint8_t *out)
-{
-    /* Grey mortar between coloured bricks, whichever is lighter. */
-    histogram saturations = {{0}};
-    for (size_t i = 0; i < p->area; i++) {
-        out[i] = (uint8_t)(chroma_of(p->texels[i]) * 255 / (value_of(p->texels[i]) + 16));
-        saturations.counts[out[i]]++;
-    }
-    uint32_t split = lumat_split_of(&saturations, 0);
-    for (size_t i = 0; i < p->area; i++)
-        out[i] = out[i] < split;
-    if (lumat_spread_of(&saturations).deviation >= 20 && is_joint_pattern(p, lattice_of(p, out)))
-        return true;
-
-    /* Where there are dark joints, light rows are only the lit edges of the bricks. */
-    for (size_t i = 0; i < p->area; i++)
-        out[i] = p->luma[i] < p->tones.mean - 0.5F * p->tones.deviation;
-    lattice dark = lattice_of(p, out);
-    split = lumat_split_of(&p->lumas, 0);
-    for (size_t i = 0; i < p->area; i++)
-        out[i] = p->luma[i] >= split;
-    lattice light = lattice_of(p, out);
-    return is_joint_pattern(p, light) &&
-           !(is_joint_pattern(p, dark) && dark.count < light.count * 5 / 4);
 }

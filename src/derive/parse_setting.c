@@ -19,7 +19,7 @@ static const char *const classes[] = {
     "glass", "ice", "snow", "sand", "soil", "planks", "bark", "leaves", "plant", "cloth", "gel",
     "water", "lava", "fire", NULL};
 static const char *const parts[PART_COUNT + 1] = {
-    "light", "dark", "bright", "flame", "flecks", "grey", "coloured", "green", "joints"};
+    "light", "dark", "bright", "brightest", "flame", "flecks", "grey", "coloured", "green", "joints"};
 /* Other words for a key or a value, which need no correcting. */
 static const char *const synonyms[][2] = {
     {"wood", "planks"}, {"plank", "planks"}, {"bricks", "brick"}, {"dirt", "soil"},
@@ -158,8 +158,7 @@ static bool parse_near_colour(rule_parser *p, rule_key key, rule_text text, near
     return lumat_rule_error(
         p, BAD_VALUE, colour, lacks_hash ? with_hash : lumat_nearest_choice(colour, parts),
         "\"%.*s\" is not a colour, such as #e6be28, nor %s", SHOWN(colour),
-        key == KEY_JOINTS ? "light, dark, auto or none"
-                          : "light, dark, bright, flame, flecks, grey, coloured, green or joints");
+        key == KEY_JOINTS ? "light, dark, auto or none" : "a part, such as bright, flecks or grey");
 }
 
 static bool parse_texels(rule_parser *p, rule_key key, rule_text rest, texel_set *out)

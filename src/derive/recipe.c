@@ -48,10 +48,9 @@ static void borrow_surface(const lumat_rules *rules, const rule *line, const tex
     const rule_value *surface[KEY_COUNT] = {0};
     for (size_t i = 0; i < rules->count; i++) {
         const rule *r = &rules->items[i];
-        bool plain_default = i == 0;
-        if (r->values[KEY_WHERE] || r->values[KEY_CLASS] ||
-            !(plain_default ||
-              (r->asks_class && lumat_selects(r, facts, line->values[KEY_CLASS]->choice))))
+        bool of_class = r->asks_class && !r->values[KEY_WHERE] && !r->values[KEY_CLASS] &&
+                        lumat_selects(r, facts, line->values[KEY_CLASS]->choice);
+        if (i > 0 && !of_class) /* The first line has the defaults. */
             continue;
         for (rule_key key = KEY_SMOOTHNESS; key < KEY_GLOW; key++)
             surface[key] = r->values[key] ? r->values[key] : surface[key];

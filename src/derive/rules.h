@@ -69,6 +69,7 @@ typedef enum part {
     PART_LIGHT,
     PART_DARK,
     PART_BRIGHT,
+    PART_BRIGHTEST,
     PART_FLAME,
     PART_FLECKS,
     PART_GREY,
