@@ -25,7 +25,7 @@ typedef struct exporter {
 typedef struct material_job {
     exporter *exporter;
     size_t index;
-    bool has_error, ready;
+    bool has_error, ready, out_of_memory;
     unsigned sampling;
     notes notes;
     converted converted;
@@ -64,6 +64,7 @@ static lumat_material *cut_frame(material_job *job, const lumat_export_material 
     lumat_material *frame = NULL;
     lumat_status status =
         lumat_frame(job->exporter->what.context, whole, frames, given->frame, &frame);
+    job->out_of_memory |= status == LUMAT_NO_MEMORY;
     if (given->frame >= count)
         REPORT(job, LUMAT_ERROR, "no-such-frame", "there is no frame %u: the frames are 0 to %u",
                given->frame, (uint32_t)count - 1);
@@ -111,6 +112,7 @@ static size_t convert_one(void *user, size_t index, void *result)
     lumat_material *material = NULL;
     lumat_status status = lumat_bake(e->what.context, given->expression, strlen(given->expression),
                                      &(lumat_reporter){pass_on, job}, &material);
+    job->out_of_memory = status == LUMAT_NO_MEMORY;
     if (status != LUMAT_OK && !job->has_error)
         REPORT(job, LUMAT_ERROR, "export-failed", "%s", lumat_status_text(status));
     if (material && job->has_error && !e->what.lenient) {
@@ -133,6 +135,7 @@ static size_t convert_one(void *user, size_t index, void *result)
                            &job->converted, &error);
     lumat_release(material);
     job->ready = status == LUMAT_OK;
+    job->out_of_memory |= status == LUMAT_NO_MEMORY;
     if (!job->ready)
         REPORT(job, LUMAT_ERROR, status == LUMAT_OVER_LIMIT ? "limit-memory" : "export-failed",
                "%s", error.message);
@@ -206,6 +209,8 @@ static bool finish_one(void *user, size_t index, void *result)
     const lumat_export_material *given = &e->what.materials[index];
     const char *name = given->name ? given->name : given->expression;
     e->placed[index].index = NO_INDEX;
+    if (job->out_of_memory && e->writer.faults.status == LUMAT_OK)
+        e->writer.faults.status = OUT_OF_MEMORY(&e->writer.faults.error);
     if (job->ready && e->writer.faults.status == LUMAT_OK)
         write_material(e, job, name);
     lumat_notes_send_about(&job->notes, e->options.reporter, name, NULL);
