@@ -1,7 +1,8 @@
 #include "cli/exporting.h"
 
-#include "cli/game_nodes.h"
+#include "cli/game_options.h"
 
+#include <lumat/shape.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -88,6 +89,21 @@ static void take_plan(void *user, const lumat_export_material *materials,
     run->users = users;
 }
 
+/* A palette's faults are shown as any expression's are, with their places and suggestions. */
+static void report_with_palettes(void *user, const lumat_diagnostic *diagnostic)
+{
+    if (strcmp(diagnostic->code, "bad-palette") == 0) {
+        const char *text = diagnostic->file;
+        const cli_expression expression = {text, .length = (uint32_t)strlen(text)};
+        cli_findings findings = {user, .expression = &expression};
+        lumat_release(cli_bake(&findings));
+        json_object *line = cli_finish_findings(&findings);
+        if (line)
+            cli_print_json(line);
+    }
+    cli_reporter.report(cli_reporter.user, diagnostic);
+}
+
 static lumat_export request_of(export_run *run, const cli_export_settings *settings)
 {
     return (lumat_export){.struct_size = sizeof(lumat_export),
@@ -116,7 +132,7 @@ static int export_all(export_run *run, lumat_node_export *nodes,
     if (code != EXIT_OK)
         return code;
     const lumat_export what = request_of(run, settings);
-    const lumat_reporter reporter = cli_shape_reporter(run->session);
+    const lumat_reporter reporter = {report_with_palettes, (void *)run->session};
     lumat_gltf_options options = cli_gltf_options(NULL);
     options.reporter = &reporter;
     if (nodes)
