@@ -13,6 +13,7 @@ const lumat_code_help cli_game_codes[] = {
     {"bad-palette", "a palette does not suit its node's paramtype2",
      "Use a paramtype2 that starts with color, and a palette with as many texels as it has "
      "colours."},
+    {"bad-mesh", "a node's model is missing, or Luanti cannot read it", NULL},
     {"bad-definition", "a part of a node's definition that Luanti drops", NULL},
     {"bare-overlay", "metal or glow shows through an opaque overlay",
      "Give the overlay an _s of its own; 1x1 is enough."},

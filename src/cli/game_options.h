@@ -23,7 +23,7 @@ extern cli_game_settings cli_game;
     {"nodes", "PATTERN", "with --game: the nodes, such as 'default:*' or group:tree; repeatable", \
      .list = &cli_game.nodes}
 #define CLI_PARAM2_OPTION \
-    {"param2", "N", "with --game: picks each node's tint from its palette (default 0)", \
+    {"param2", "N", "with --game: turns, levels and tints each node, as its param2 does", \
      .number = &cli_game.param2, .most = UINT8_MAX}
 // clang-format on
 
@@ -31,10 +31,10 @@ extern cli_game_settings cli_game;
 bool cli_wants_definitions(int count);
 /* Like cli_check_expression_arguments(), but a game may stand in for the expressions. */
 int cli_check_game_arguments(int count);
-/* Reads the scan, if any, and adds its media to the sources. Call it before the session is opened,
+/* Reads the scan, if any. Call it before the session is opened, which adds its media,
  * and close the game after the session. Returns an exit code. */
 int cli_open_game(void);
-/* Its second half, for a game that is open already. */
+/* Its second half, for a game that is open already: the base pack becomes a source. */
 int cli_add_game_sources(void);
 void cli_close_game(void);
 /* Applies the override.txt of each --pack. Returns an exit code. */
@@ -42,9 +42,6 @@ int cli_apply_overrides(const cli_session *session, const lumat_reporter *report
 /* Applies the overrides, then lists the nodes that --nodes names. Without that option it lists
  * every item and entity. Returns an exit code; free the list in any case. */
 int cli_select_items(const cli_session *session, item_list *out);
-
-/* game_bake.c: writes every distinct expression and index.json. Returns an exit code. */
-int cli_bake_game(const cli_session *session, const char *folder);
 
 /* Scans with a progress bar, and adds to an error the flag that would get past it: --server,
  * --mods, --without or --timeout. An interrupt takes effect once the server and its folder are

@@ -59,11 +59,16 @@ int cli_open_session(cli_session *session, bool white_orphans)
          lumat_sources_add(session->sources, LUMAT_PACK, ".", &error) != LUMAT_OK) ||
         !add_sources(session->sources, LUMAT_PACK, &cli.packs, &error) ||
         !add_sources(session->sources, LUMAT_MEDIA, &cli.media, &error) ||
+        (cli_game.game && lumat_game_add_media(cli_game.game, session->sources, &error) != LUMAT_OK) ||
         !add_sources(session->sources, LUMAT_BASE, &cli.bases, &error)) {
         cli_close_session(session);
         return cli_error("%s", error.message);
     }
-    int code = cli_start_deriving(session->sources);
+    /* Deriving reads the tiles. The command applies the overrides again, and reports on them. */
+    bool derives = cli_deriving.wanted || cli_deriving.rule_files.count;
+    int code = derives && cli_game.game ? cli_apply_overrides(session, NULL) : EXIT_OK;
+    if (code == EXIT_OK)
+        code = cli_start_deriving(session->sources);
     if (code != EXIT_OK) {
         cli_close_session(session);
         return code;

@@ -1,6 +1,7 @@
 /* Finds definitions that Luanti accepts in silence, and does not draw as their author meant. */
 #include "game/audit.h"
 
+#include <lumat/shape.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -116,6 +117,45 @@ static bool report_mistakes(const audit *a, const lumat_item *item)
     return told;
 }
 
+typedef struct mesh_check {
+    const audit *audit;
+    const lumat_item *node;
+} mesh_check;
+
+static void pass_on_bad_mesh(void *user, const lumat_diagnostic *diagnostic)
+{
+    const mesh_check *c = user;
+    lumat_diagnostic d = *diagnostic;
+    d.file = c->node->mesh;
+    if (strcmp(d.code, "bad-mesh") == 0)
+        c->audit->check.found(
+            c->audit->check.user,
+            &(lumat_game_finding){&d, .mod = c->node->mod, .items = &c->node, .item_count = 1});
+}
+
+static bool report_meshes(const audit *a)
+{
+    if (!a->check.sources || !a->game->has_shapes)
+        return true;
+    mesh_check c = {a, NULL};
+    const lumat_shaper_options options = {sizeof options,
+                                          a->game,
+                                          (lumat_sources *)a->check.sources,
+                                          a->keeping,
+                                          &(lumat_reporter){pass_on_bad_mesh, &c},
+                                          .lenient = true};
+    lumat_shaper *shaper = NULL;
+    lumat_status status = lumat_shaper_create(&options, &shaper);
+    for (size_t i = 0; shaper && i < a->game->item_count && status != LUMAT_NO_MEMORY; i++) {
+        const lumat_shape *shape = NULL;
+        c.node = &a->game->items[i];
+        if (c.node->type == LUMAT_NODE && strcmp(c.node->drawtype, "mesh") == 0)
+            status = lumat_node_shape(shaper, c.node, 0, &shape, NULL);
+    }
+    lumat_shaper_destroy(shaper);
+    return status != LUMAT_NO_MEMORY;
+}
+
 bool lumat_report_definitions(const audit *a)
 {
     bool told = true;
@@ -123,5 +163,5 @@ bool lumat_report_definitions(const audit *a)
         told = !a->results[i].is_sound || report_use(a, i);
     for (size_t i = 0; i < a->game->item_count && told; i++)
         told = report_mistakes(a, &a->game->items[i]);
-    return told;
+    return told && report_meshes(a);
 }
