@@ -1,4 +1,5 @@
-/* The definition of one node, item or entity, as plain data. <lumat/game.h> reads them from a scan. */
+/* The definition of one node, item or entity, as plain data. <lumat/game.h> reads them from a scan.
+ */
 #ifndef LUMAT_ITEM_H
 #define LUMAT_ITEM_H
 

@@ -45,7 +45,8 @@ int cli_add_game_sources(void)
     if (!base || bases->count)
         return EXIT_OK;
     if (lumat_file_facts(base).kind == FILE_ABSENT)
-        return cli_error("%s names the folder %s, which is gone; scan the game again", cli_game.path, base);
+        return cli_error("%s names the folder %s, which is gone; scan the game again",
+                         cli_game.path, base);
     cli_need(GROW(bases->items, bases->count, bases->capacity) ? bases : NULL);
     bases->items[bases->count++] = base;
     return EXIT_OK;

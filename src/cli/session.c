@@ -59,7 +59,8 @@ int cli_open_session(cli_session *session, bool white_orphans)
          lumat_sources_add(session->sources, LUMAT_PACK, ".", &error) != LUMAT_OK) ||
         !add_sources(session->sources, LUMAT_PACK, &cli.packs, &error) ||
         !add_sources(session->sources, LUMAT_MEDIA, &cli.media, &error) ||
-        (cli_game.game && lumat_game_add_media(cli_game.game, session->sources, &error) != LUMAT_OK) ||
+        (cli_game.game &&
+         lumat_game_add_media(cli_game.game, session->sources, &error) != LUMAT_OK) ||
         !add_sources(session->sources, LUMAT_BASE, &cli.bases, &error)) {
         cli_close_session(session);
         return cli_error("%s", error.message);

@@ -290,6 +290,65 @@ static float brightest(const float light[3])
     return MAX(light[0], MAX(light[1], light[2]));
 }
 
+/* A metal reflects more than it diffuses. A grey that reflects no more than a gem is left as it is,
+ * since an F0 holds that exactly. */
+static bool is_gloss_metal(const float diffuse[3], const float specular[3])
+{
+    float most = brightest(specular);
+    float least = MIN(specular[0], MIN(specular[1], specular[2]));
+    return most > 2 * brightest(diffuse) * (1 - most) &&
+           most > (most - least > 0.02F ? 0.08F : 0.25F);
+}
+
+/* Returns how many of the row's texels are metal. */
+static size_t find_metals_in_row(const surface *s, const texel *const *rows, texel *base,
+                                 texel *packed, uint32_t width)
+{
+    size_t metals = 0;
+    for (uint32_t x = 0; x < width; x++) {
+        float diffuse[3];
+        float specular[3];
+        linear_colour(rows[0][x], s->base, diffuse);
+        f0_of(&s->reflectance, rows[1][x], 1, specular);
+        bool is_metal = is_gloss_metal(diffuse, specular);
+        base[x] = srgb_colour(is_metal ? specular : diffuse, 1);
+        base[x].a = rows[0][x].a;
+        packed[x] = (texel){0, 0, is_metal ? 255 : 0, rows[1][x].a};
+        metals += is_metal;
+    }
+    return metals;
+}
+
+lumat_status lumat_find_gloss_metals(surface *s, const lumat_gltf_options *options,
+                                     lumat_error *error)
+{
+    const lumat_image maps[] = {s->maps[MAP_BASE], s->maps[MAP_SPECULAR_COLOUR]};
+    uint32_t width = MAX(MAX(maps[0].width, maps[1].width), 1);
+    uint32_t height = MAX(MAX(maps[0].height, maps[1].height), 1);
+    lumat_bitmap base = {0};
+    lumat_bitmap packed = {0};
+    lumat_status status = lumat_gltf_bitmap(options, width, height, &base, error);
+    if (status == LUMAT_OK)
+        status = lumat_gltf_bitmap(options, width, height, &packed, error);
+    s->gloss_base = base.rgba;
+    s->gloss_surface = packed.rgba;
+    stretcher rows;
+    if (status != LUMAT_OK || !lumat_stretch_start(&rows, maps, COUNT_OF(maps), width, height))
+        return status != LUMAT_OK ? status : OUT_OF_MEMORY(error);
+    size_t metals = 0;
+    for (uint32_t y = 0; y < height; y++) {
+        lumat_stretch_row(&rows, y);
+        metals += find_metals_in_row(s, rows.rows, row_of(base, y), row_of(packed, y), width);
+    }
+    lumat_stretch_end(&rows);
+    if (metals) {
+        s->maps[MAP_BASE] = lumat_bitmap_image(base);
+        s->maps[MAP_SURFACE] = lumat_bitmap_image(packed);
+        s->base[0] = s->base[1] = s->base[2] = s->metallic = 1;
+    }
+    return LUMAT_OK;
+}
+
 static void keep_glow_in_row(const surface *s, const texel *const *rows, texel *out, uint32_t width)
 {
     for (uint32_t x = 0; x < width; x++) {

@@ -83,12 +83,14 @@ static size_t convert_one(void *user, size_t index, void *result)
     surface s;
     lumat_bitmap planes[LUMAT_PLANE_COUNT] = {0};
     lumat_vet_declared_values(material.value, true, &job->notes);
-    lumat_surface_read(&im->document, material, &s, &job->notes);
+    lumat_surface_read(&im->document, material, im->how.model, &s, &job->notes);
     if (im->painted[index])
         NOTE(&job->notes, LUMAT_WARNING, "vertex-colours", NULL, VERTEX_COLOURS);
     if (lumat_place_extension(material, EXT_COMPANIONS).value && !s.maps[MAP_BASE].rgba)
         lumat_place_fault(material, LUMAT_BAD_INPUT,
                           "only declares a texture of a pack, and has no texels to import");
+    if (*status == LUMAT_OK && s.layout == LAYOUT_GLOSS)
+        *status = lumat_find_gloss_metals(&s, &im->options, &job->faults.error);
     if (*status == LUMAT_OK && im->how.keep_glow)
         *status = lumat_keep_glow(&s, &im->options, &job->faults.error);
     if (*status == LUMAT_OK)

@@ -2,13 +2,17 @@
  * So each material in use gets a texture of its own, with no image, in order of first use. */
 #include "gltf/model.h"
 
-#include "gltf/edit.h"
+#include "gltf/model_fit.h"
+#include "gltf/surface.h"
 #include "store/sink.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { NODE_TILES = 6 };
 
 /* glTF's default material is white. */
 #define NO_MATERIAL_TEXTURE "[fill:1x1:#ffffff"
@@ -16,29 +20,14 @@
 typedef struct remodel {
     gltf_document *document;
     gltf_faults faults;
+    fitter fit;
     const char *const *stems;
     size_t material_count;
     size_t *slots; /* Each material's place in the list, plus 1. The last is for none. */
     json_object *materials, *textures;
     char **list;
+    bool wrap_is_lost;
 } remodel;
-
-static bool concerns_materials(const char *name)
-{
-    return strstr(name, "_materials_") || strstr(name, "_texture_") || strstr(name, "_packing_");
-}
-
-static void drop_material_extensions(json_object *owner, const char *key)
-{
-    json_object *names = member_of(owner, key);
-    for (size_t i = length_of(names); i-- > 0;)
-        if (!item_of(names, i) || concerns_materials(json_object_get_string(item_of(names, i))))
-            json_object_array_del_idx(names, i, 1);
-    for (member m = lumat_members_of(names); lumat_next_member(&m);)
-        if (concerns_materials(m.key))
-            lumat_json_remove(names, m.key);
-    lumat_json_remove_if_empty(owner, key);
-}
 
 static void copy_member(gltf_document *d, json_object *from, json_object *to, const char *key)
 {
@@ -50,11 +39,7 @@ static place base_colour_of(remodel *r, size_t index)
 {
     if (index == r->material_count)
         return (place){NULL, &r->faults, ""};
-    place material = element_of(r->document, &r->faults, "materials", index);
-    place spec_gloss = lumat_place_extension(material, EXT_SPEC_GLOSS);
-    return spec_gloss.value
-               ? place_object(spec_gloss, "diffuseTexture")
-               : place_object(place_object(material, "pbrMetallicRoughness"), "baseColorTexture");
+    return lumat_base_colour_reference(element_of(r->document, &r->faults, "materials", index));
 }
 
 static void add_slot(remodel *r, size_t index)
@@ -112,65 +97,127 @@ static void supply_uvs(gltf_document *d, place primitive)
     set_whole(&d->failed, attributes.value, "TEXCOORD_0", index);
 }
 
-static void convert_primitive(remodel *r, place primitive)
+static bool repeats(remodel *r, place reference)
 {
     gltf_document *d = r->document;
-    size_t index = lumat_place_index(primitive, "material", d->root, "materials");
-    index = MIN(index, r->material_count);
+    json_object *texture =
+        root_item(&r->fit, "textures", lumat_place_index(reference, "index", d->root, "textures"));
+    json_object *sampler = lumat_model_element(
+        d->root, "samplers", lumat_model_whole(member_of(texture, "sampler"), -1));
+    return lumat_model_whole(member_of(sampler, "wrapS"), GL_REPEAT) == GL_REPEAT &&
+           lumat_model_whole(member_of(sampler, "wrapT"), GL_REPEAT) == GL_REPEAT;
+}
+
+/* Luanti has no KHR_texture_transform, so the UVs themselves move. */
+static void move_uvs(remodel *r, place primitive, place reference)
+{
+    place attributes = place_object(primitive, "attributes");
+    float by[TRANSFORM_NUMBERS];
+    bool moves = lumat_gltf_transform(reference, by);
+    bool is_bounded = !repeats(r, reference);
+    if (!(moves || is_bounded) || !member_of(attributes.value, "TEXCOORD_0"))
+        return;
+    accessor uvs = lumat_fitter_read(&r->fit, attributes, "TEXCOORD_0", 2);
+    double cosine = cos((double)by[4]);
+    double sine = sin((double)by[4]);
+    for (size_t i = 0; i < uvs.count; i++) {
+        double *uv = uvs.values + 2 * i;
+        double u = uv[0] * (double)by[2];
+        double v = uv[1] * (double)by[3];
+        uv[0] = (double)by[0] + u * cosine + v * sine;
+        uv[1] = (double)by[1] - u * sine + v * cosine;
+        r->wrap_is_lost |= is_bounded && MAX(fabs(uv[0] - 0.5), fabs(uv[1] - 0.5)) > 0.51;
+    }
+    if (moves)
+        lumat_fitter_write(&r->fit, attributes.value, "TEXCOORD_0", uvs, USE_ATTRIBUTE);
+    free(uvs.values);
+}
+
+static size_t material_of(const remodel *r, place primitive)
+{
+    size_t index = lumat_place_index(primitive, "material", r->document->root, "materials");
+    return MIN(index, r->material_count);
+}
+
+static void settle_uvs(remodel *r, place primitive)
+{
+    place reference = base_colour_of(r, material_of(r, primitive));
+    choose_uvs(r->document, primitive, lumat_gltf_uv_set(reference));
+    move_uvs(r, primitive, reference);
+}
+
+static void settle_texture(remodel *r, place primitive)
+{
+    size_t index = material_of(r, primitive);
     if (!r->slots[index])
         add_slot(r, index);
-    set_whole(&d->failed, primitive.value, "material", r->slots[index] - 1);
-    drop_material_extensions(primitive.value, "extensions");
-    choose_uvs(d, primitive, lumat_gltf_uv_set(base_colour_of(r, index)));
-    supply_uvs(d, primitive);
+    set_whole(&r->document->failed, primitive.value, "material", r->slots[index] - 1);
+    supply_uvs(r->document, primitive);
 }
 
-static void check_animations(remodel *r)
-{
-    gltf_document *d = r->document;
-    for (size_t i = 0; i < count_in(d, "animations"); i++) {
-        place samplers = place_array(element_of(d, &r->faults, "animations", i), "samplers");
-        bool cubic = false;
-        for (size_t j = 0; j < lumat_place_count(samplers); j++) {
-            const char *kind = lumat_place_text(lumat_place_item(samplers, j), "interpolation");
-            cubic |= kind && strcmp(kind, "CUBICSPLINE") == 0;
-        }
-        if (cubic)
-            lumat_report(d->options->reporter, LUMAT_WARNING, "cubic-spline", d->path,
-                         "animations[%zu]: Luanti does not support CUBICSPLINE; save it again "
-                         "with sampled animations",
-                         i);
-    }
-}
-
-static void convert(remodel *r)
+static void each_primitive(remodel *r, void (*visit)(remodel *r, place primitive))
 {
     gltf_document *d = r->document;
     for (size_t i = 0; i < count_in(d, "meshes"); i++) {
         place primitives = place_array(element_of(d, &r->faults, "meshes", i), "primitives");
-        for (size_t j = 0; j < lumat_place_count(primitives) && !d->failed; j++)
-            convert_primitive(r, lumat_place_item(primitives, j));
+        for (size_t j = 0; j < lumat_place_count(primitives) && fitter_goes_on(&r->fit); j++)
+            visit(r, lumat_place_item(primitives, j));
     }
-    check_animations(r);
-    if (!length_of(r->materials))
+}
+
+static void replace_materials(remodel *r)
+{
+    gltf_document *d = r->document;
+    each_primitive(r, settle_texture);
+    size_t count = length_of(r->materials);
+    if (!count)
         lumat_place_fault(root_of(d, &r->faults), LUMAT_BAD_INPUT,
-                          "no model is written, since it has no meshes");
+                          "no model is written, since it has no meshes of triangles");
+    if (count > NODE_TILES)
+        FITTER_REPORT(&r->fit, LUMAT_NOTE, "too-many-tiles",
+                      "it has %zu textures. An entity takes them all, but a node has six tiles, "
+                      "and shows the sixth in place of the rest",
+                      count);
+    if (r->wrap_is_lost)
+        FITTER_REPORT(
+            &r->fit, LUMAT_NOTE, "wrap-ignored",
+            "a texture is clamped or mirrored past its edge, but on a node it will repeat");
     lumat_json_set(&d->failed, d->root, "materials", json_object_get(r->materials));
     lumat_json_set(&d->failed, d->root, "textures", json_object_get(r->textures));
-    drop_material_extensions(d->root, "extensions");
-    drop_material_extensions(d->root, "extensionsUsed");
-    drop_material_extensions(d->root, "extensionsRequired");
-    place required = place_array(root_of(d, &r->faults), "extensionsRequired");
-    if (required.value)
-        lumat_place_fault(required, LUMAT_BAD_INPUT,
-                          "no model is written, since Luanti cannot load %s; save it again "
-                          "without that extension",
-                          json_object_get_string(item_of(required.value, 0)));
-    bool *all = malloc(count_in(d, "images") + 1);
-    d->failed |= !all;
-    if (all)
-        lumat_remove_images(d, memset(all, true, count_in(d, "images") + 1));
-    free(all);
+    lumat_json_remove(d->root, "images");
+}
+
+static void convert(remodel *r)
+{
+    fitter *f = &r->fit;
+    lumat_check_required_extensions(r->document, &r->faults);
+    lumat_fitter_start(f, r->document, &r->faults);
+    if (fitter_goes_on(f))
+        lumat_fit_scene(f);
+    each_primitive(r, settle_uvs);
+    if (fitter_goes_on(f))
+        lumat_fit_meshes(f);
+    if (fitter_goes_on(f))
+        replace_materials(r);
+    if (fitter_goes_on(f))
+        lumat_fit_animations(f);
+    if (fitter_goes_on(f))
+        lumat_fit_transforms(f);
+    if (fitter_goes_on(f))
+        lumat_drop_extensions(f);
+    lumat_fitter_finish(f);
+}
+
+/* Base64 makes a .gltf a third larger, which may be too much for a server to send. */
+static const char *ending_for(const gltf_document *d)
+{
+    size_t size = d->buffer_count ? d->buffers[0].bytes.size : 0;
+    if (d->is_binary || size / 3 * 4 < LARGEST_MEDIA_FILE - LARGEST_MEDIA_FILE / 20)
+        return d->is_binary ? "glb" : "gltf";
+    lumat_report(
+        d->options->reporter, LUMAT_NOTE, "made-binary", d->path,
+        "it is written as a .glb, which is smaller, since a server sends no file over 16.7 MB");
+    return "glb";
 }
 
 lumat_status lumat_gltf_write_model(gltf_document *d, lumat_sink *sink, const char *model_stem,
@@ -185,11 +232,13 @@ lumat_status lumat_gltf_write_model(gltf_document *d, lumat_sink *sink, const ch
                  .materials = json_object_new_array(),
                  .textures = json_object_new_array(),
                  .list = calloc(count + 1, sizeof *r.list)};
-    char *name = lumat_printed("%s.%s", model_stem, d->is_binary ? "glb" : "gltf");
-    char *path = name ? lumat_sink_locate(sink, name) : NULL;
-    d->failed |= !r.slots || !r.materials || !r.textures || !r.list || !path;
+    d->failed |= !r.slots || !r.materials || !r.textures || !r.list;
     if (!d->failed)
         convert(&r);
+    char *name = lumat_printed("%s.%s", model_stem,
+                               !d->failed && r.faults.status == LUMAT_OK ? ending_for(d) : "");
+    char *path = name ? lumat_sink_locate(sink, name) : NULL;
+    d->failed |= !path;
     lumat_status status = lumat_gltf_verdict(d, &r.faults, error);
     if (status == LUMAT_OK)
         status = lumat_gltf_save(d, sink, name, true, error);

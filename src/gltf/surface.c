@@ -9,23 +9,44 @@ typedef struct reader {
     const gltf_document *document;
     surface *out;
     notes *found;
+    place
+        mesh_uvs; /* The reference whose UVs the mesh will have; absent for the plain first set. */
     size_t path_start; /* Messages name the material already. */
 } reader;
+
+place lumat_base_colour_reference(place material)
+{
+    place spec_gloss = lumat_place_extension(material, EXT_SPEC_GLOSS);
+    return spec_gloss.value
+               ? place_object(spec_gloss, "diffuseTexture")
+               : place_object(place_object(material, "pbrMetallicRoughness"), "baseColorTexture");
+}
+
+static bool same_transform(place first, place second)
+{
+    float a[TRANSFORM_NUMBERS];
+    float b[TRANSFORM_NUMBERS];
+    lumat_gltf_transform(first, a);
+    lumat_gltf_transform(second, b);
+    bool same = true;
+    for (int i = 0; i < TRANSFORM_NUMBERS; i++)
+        same &= a[i] == b[i];
+    return same;
+}
 
 /* Says where a texture will not lie as it did. False if it has no image. */
 static bool check_reference(const reader *r, place reference, size_t image)
 {
     const char *path = reference.path + MIN(r->path_start, strlen(reference.path));
-    float transform[TRANSFORM_NUMBERS];
     if (reference.value && image == NO_INDEX && reference.faults->status == LUMAT_OK)
         NOTE(r->found, LUMAT_WARNING, "no-source", NULL,
              "%s has no source image, and counts as absent", path);
     if (image == NO_INDEX)
         return false;
-    if (lumat_gltf_transform(reference, transform))
+    if (!same_transform(reference, r->mesh_uvs))
         NOTE(r->found, LUMAT_WARNING, "texture-transform", NULL,
              "the " EXT_TRANSFORM " of %s is left unapplied", path);
-    if (lumat_gltf_uv_set(reference))
+    if (lumat_gltf_uv_set(reference) != lumat_gltf_uv_set(r->mesh_uvs))
         NOTE(r->found, LUMAT_WARNING, "other-uv-set", NULL,
              "%s has texCoord %" PRIu64 ", but all of a LabPBR material shares one UV set", path,
              lumat_gltf_uv_set(reference));
@@ -166,7 +187,36 @@ static void note_extension(const reader *r, place material, const char *name)
     }
 }
 
-void lumat_surface_read(const gltf_document *d, place material, surface *out, notes *found)
+/* All else in an unlit material is only for viewers that lack the extension. */
+static void read_unlit(const reader *r, place material)
+{
+    place core = place_object(material, "pbrMetallicRoughness");
+    r->out->metallic = 0;
+    r->out->reflectance = reflectance_of(false, DEFAULT_IOR, (const float[]){1, 1, 1});
+    lumat_place_numbers(core, "baseColorFactor", r->out->base, 4);
+    read_map(r, core, "baseColorTexture", MAP_BASE);
+}
+
+static void read_lit(const reader *r, place material)
+{
+    surface *out = r->out;
+    place spec_gloss = lumat_place_extension(material, EXT_SPEC_GLOSS);
+    if (spec_gloss.value)
+        read_spec_gloss(r, spec_gloss);
+    else
+        read_metallic_roughness(r, material);
+    if (out->layout != LAYOUT_RMO && read_map(r, material, "occlusionTexture", MAP_OCCLUSION))
+        lumat_place_numbers(place_object(material, "occlusionTexture"), "strength",
+                            &out->occlusion_strength, 1);
+    read_map(r, material, "normalTexture", MAP_NORMAL);
+    lumat_place_numbers(place_object(material, "normalTexture"), "scale", &out->normal_scale, 1);
+    lumat_place_numbers(material, "emissiveFactor", out->emissive, 3);
+    read_map(r, material, "emissiveTexture", MAP_EMISSIVE);
+    read_scattering(r, material);
+}
+
+void lumat_surface_read(const gltf_document *d, place material, bool for_model, surface *out,
+                        notes *found)
 {
     *out = (surface){.base = {1, 1, 1, 1},
                      .cutoff = 0.5F,
@@ -178,20 +228,15 @@ void lumat_surface_read(const gltf_document *d, place material, surface *out, no
                      .kept = {WHITE, NOTHING_KEPT_OF_NORMAL, NOTHING_KEPT_OF_SPECULAR}};
     for (int i = 0; i < MAP_COUNT; i++)
         out->images[i] = NO_INDEX;
-    const reader r = {d, out, found, strlen(material.path) + 1};
-    place spec_gloss = lumat_place_extension(material, EXT_SPEC_GLOSS);
-    if (spec_gloss.value)
-        read_spec_gloss(&r, spec_gloss);
+    const reader r = {d, out, found,
+                      for_model ? lumat_base_colour_reference(material)
+                                : (place){NULL, material.faults, ""},
+                      strlen(material.path) + 1};
+    if (lumat_place_extension(material, "KHR_materials_unlit").value &&
+        !lumat_place_extension(material, EXT_SPEC_GLOSS).value)
+        read_unlit(&r, material);
     else
-        read_metallic_roughness(&r, material);
-    if (out->layout != LAYOUT_RMO && read_map(&r, material, "occlusionTexture", MAP_OCCLUSION))
-        lumat_place_numbers(place_object(material, "occlusionTexture"), "strength",
-                            &out->occlusion_strength, 1);
-    read_map(&r, material, "normalTexture", MAP_NORMAL);
-    lumat_place_numbers(place_object(material, "normalTexture"), "scale", &out->normal_scale, 1);
-    lumat_place_numbers(material, "emissiveFactor", out->emissive, 3);
-    read_map(&r, material, "emissiveTexture", MAP_EMISSIVE);
-    read_scattering(&r, material);
+        read_lit(&r, material);
     read_alpha(out, material);
     read_labpbr(&r, material);
     for (member m = lumat_members_of(member_of(material.value, "extensions"));
@@ -208,4 +253,6 @@ void lumat_surface_free(surface *s)
     for (int i = 0; i < MAP_COUNT; i++)
         free(s->owned[i]);
     free(s->glowing_base);
+    free(s->gloss_base);
+    free(s->gloss_surface);
 }

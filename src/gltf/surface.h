@@ -11,7 +11,7 @@ enum {
     MAP_OCCLUSION,
     MAP_KEPT_NORMAL,
     MAP_BASE,
-    MAP_SURFACE, /* Roughness and metallic, or glossiness. */
+    MAP_SURFACE, /* Roughness and metallic; for LAYOUT_GLOSS, metallic and glossiness. */
     MAP_SPECULAR_WEIGHT,
     MAP_SPECULAR_COLOUR,
     MAP_SCATTERING,
@@ -27,6 +27,7 @@ typedef struct surface {
     size_t images[MAP_COUNT];
     uint8_t *owned[MAP_COUNT];
     uint8_t *glowing_base; /* Owned. Other maps may share the base colour that it stands in for. */
+    uint8_t *gloss_base, *gloss_surface; /* Owned, likewise: a spec-gloss material's metals. */
     surface_layout layout;
     lumat_alpha_mode alpha_mode;
     float base[4], cutoff, normal_scale, occlusion_strength;
@@ -39,11 +40,20 @@ typedef struct surface {
     texel kept[LUMAT_PLANE_COUNT];
 } surface;
 
-/* Notes what LabPBR has no place for. Free the surface, even after a fault. */
-void lumat_surface_read(const gltf_document *d, place material, surface *out, notes *found);
+/* The reference to a material's base colour or diffuse texture. */
+place lumat_base_colour_reference(place material);
+/* Notes what LabPBR has no place for. With `for_model`, the mesh is going to get the base colour's
+ * UVs. Free the surface, even after a fault. */
+void lumat_surface_read(const gltf_document *d, place material, bool for_model, surface *out,
+                        notes *found);
 void lumat_surface_free(surface *s);
 
-/* from_gltf.c. Where the emitted light is as bright as the base colour, it takes its place. */
+/* from_gltf.c */
+
+/* Spec-gloss has a metal's colour as its specular. Where that is so, it becomes the base colour. */
+lumat_status lumat_find_gloss_metals(surface *s, const lumat_gltf_options *options,
+                                     lumat_error *error);
+/* Where the emitted light is as bright as the base colour, it takes its place. */
 lumat_status lumat_keep_glow(surface *s, const lumat_gltf_options *options, lumat_error *error);
 /* A plane that the material does not need has no texels. Free them all, whatever
  * the result. */

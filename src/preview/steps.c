@@ -52,8 +52,7 @@ static uint32_t images_height(const picture *p)
 static void lay_out(picture *p)
 {
     uint32_t columns = LEAST_COLUMNS;
-    uint32_t height = images_height(p) +
-                      (LABEL_LINES + 1) * p->face.height;
+    uint32_t height = images_height(p) + (LABEL_LINES + 1) * p->face.height;
     uint32_t bottom = GAP;
     for (card *c = p->cards; c < p->cards + p->count; c++) {
         uint32_t column = (uint32_t)(c->number % MOST_COLUMNS);
