@@ -33,7 +33,7 @@ typedef struct lumat_layer_options {
     uint32_t max_levels;    /* By default, the chain ends at one texel. */
     uint32_t flags;
     /* From 1 to 255 if your shader discards alpha below this. LUMAT_KEEP_COVERAGE then applies to
-     * any material, and otherwise only to those of LUMAT_ALPHA_CUT_OUT. */
+     * any material, and otherwise only to those of LUMAT_CUT_OUT. */
     uint32_t alpha_cutoff;
     lumat_frames frames; /* With a grid, the layer holds frame number `frame` alone. */
     uint32_t frame;
@@ -71,9 +71,9 @@ LUMAT_API lumat_status lumat_layer_identities(const lumat_material *material,
                                               uint64_t out[LUMAT_PLANE_COUNT]);
 
 typedef enum lumat_alpha_kind {
-    LUMAT_ALPHA_OPAQUE,
-    LUMAT_ALPHA_CUT_OUT, /* Every alpha is 0 or 255. */
-    LUMAT_ALPHA_BLENDED
+    LUMAT_OPAQUE,
+    LUMAT_CUT_OUT, /* Every alpha is 0 or 255. */
+    LUMAT_TRANSLUCENT
 } lumat_alpha_kind;
 
 /* Later versions only append fields. */

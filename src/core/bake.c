@@ -1,18 +1,29 @@
 /* Carries out a plan, or describes it. */
+#include "core/pile.h"
 #include "core/plan.h"
 
 #include <string.h>
 
 typedef struct machine {
     const plan *plan;
-    lumat_material *stack;
+    const kernels *kernels;
+    pile *stack;
     size_t height;
 } machine;
 
 static void pop(machine *m, size_t count)
 {
     while (count-- > 0)
-        lumat_material_clear(&m->stack[--m->height]);
+        pile_clear(&m->stack[--m->height]);
+}
+
+static void push(machine *m, lumat_material material, size_t beneath)
+{
+    pile *slot = m->stack + m->height++ - beneath;
+    if (beneath)
+        memmove(slot + 1, slot, beneath * sizeof *slot);
+    slot->base = material;
+    slot->count = 0;
 }
 
 static bool push_step(machine *m, const step *s)
@@ -26,18 +37,31 @@ static bool push_step(machine *m, const step *s)
             if (s->result.scale[i])
                 fresh.planes[i] = plane_retain(s->source->material.planes[i]);
     }
-    lumat_material *slot = m->stack + m->height++ - s->beneath;
-    memmove(slot + 1, slot, s->beneath * sizeof *slot);
-    *slot = fresh;
+    push(m, fresh, s->beneath);
     return fresh.planes[LUMAT_ALBEDO] != NULL;
+}
+
+static bool project(const kernels *kernels, pile piles[3])
+{
+    if (!settled(kernels, &piles[0]) || !settled(kernels, &piles[1]))
+        return false;
+    lumat_material faces[] = {piles[0].base, piles[1].base, piles[2].base};
+    bool done = lumat_project(faces);
+    piles[0].base = faces[0];
+    return done;
 }
 
 static bool run_step(machine *m, const step *s)
 {
     if (s->kind == STEP_SOURCE || s->kind == STEP_CANVAS)
         return push_step(m, s);
-    const kernels *kernels = m->plan->context->kernels;
-    lumat_material *top = &m->stack[m->height - 1 - s->beneath];
+    const kernels *kernels = m->kernels;
+    pile *slot = &m->stack[m->height - 1 - s->beneath];
+    if (s->kind == STEP_SCALE)
+        return lumat_pile_scale(kernels, slot, s->result.width, s->result.height);
+    lumat_material *top = settled(kernels, slot);
+    if (!top)
+        return false;
     bool done = true;
     switch (s->kind) {
     case STEP_RECOLOUR:
@@ -46,18 +70,16 @@ static bool run_step(machine *m, const step *s)
         return lumat_cut(top, s->area);
     case STEP_TURN:
         return lumat_turn(kernels, top, s->orientation);
-    case STEP_SCALE:
-        return lumat_scale(top, s->result.width, s->result.height);
     case STEP_FILL:
         return lumat_draw(kernels, top, NULL, &s->drawing);
     case STEP_DRAW:
-        done = lumat_draw(kernels, top - 1, top, &s->drawing);
+        done = lumat_pile_draw(kernels, slot - 1, top, &s->drawing);
         break;
     case STEP_BLEND:
-        done = lumat_blend(kernels, top - 1, top, s->blend_mode);
+        done = settled(kernels, slot - 1) && lumat_blend(kernels, &slot[-1].base, top, s->blend_mode);
         break;
     case STEP_PROJECT:
-        done = lumat_project(top - 2);
+        done = project(kernels, slot - 2);
         pop(m, 1);
         break;
     default:
@@ -65,6 +87,14 @@ static bool run_step(machine *m, const step *s)
     }
     pop(m, 1);
     return done;
+}
+
+/* A file has only seven turns, and one that is turned to be drawn is likely to be so again. */
+static bool is_turned_overlay(const plan *p, size_t opened)
+{
+    const step *s = &p->steps[opened];
+    return s->recall.end == opened + 3 && s->recall.end < p->step_count &&
+           s[1].kind == STEP_SOURCE && s[2].kind == STEP_TURN && s[3].kind == STEP_DRAW;
 }
 
 static bool run_steps(machine *m, size_t first, size_t end)
@@ -76,29 +106,31 @@ static bool run_steps(machine *m, size_t first, size_t end)
             if (!run_step(m, s))
                 return false;
         } else if (s->recall.end) {
-            lumat_material *result = &m->stack[m->height];
-            recall outcome = lumat_cache_recall(cache, &s->recall.key, result);
+            lumat_material found;
+            recall outcome = lumat_cache_recall(cache, &s->recall.key, &found);
             if (outcome == RECALL_FOUND)
-                m->height++;
+                push(m, found, 0);
             else if (!run_steps(m, i + 1, s->recall.end))
                 return false;
-            if (outcome == RECALL_WORTH_STORING &&
-                !lumat_cache_store(cache, &s->recall.key, result))
-                return false;
+            if (outcome == RECALL_WORTH_STORING || (outcome == RECALL_NEW && is_turned_overlay(m->plan, i))) {
+                const lumat_material *result = settled(m->kernels, &m->stack[m->height - 1]);
+                if (!result || !lumat_cache_store(cache, &s->recall.key, result))
+                    return false;
+            }
             i = s->recall.end - 1;
         }
     }
     return true;
 }
 
-typedef lumat_status program(machine *m, size_t argument, lumat_material **out);
-
-static lumat_status run_whole(machine *m, size_t unused, lumat_material **out)
+static lumat_status publish(machine *m, size_t beneath, lumat_material **out)
 {
-    (void)unused;
-    return run_steps(m, 0, m->plan->step_count)
-               ? lumat_material_publish(&m->stack[--m->height], out)
-               : LUMAT_NO_MEMORY;
+    lumat_material *result = settled(m->kernels, &m->stack[m->height - 1 - beneath]);
+    if (!result)
+        return LUMAT_NO_MEMORY;
+    lumat_material value = *result;
+    *result = (lumat_material){{NULL}};
+    return lumat_material_publish(&value, out);
 }
 
 static lumat_status run_as_far_as(machine *m, size_t number, lumat_material **out)
@@ -108,25 +140,26 @@ static lumat_status run_as_far_as(machine *m, size_t number, lumat_material **ou
             continue;
         if (!run_step(m, s))
             return LUMAT_NO_MEMORY;
-        if (number-- > 0)
-            continue;
-        if (s->kind == STEP_DISCARD)
-            break;
-        lumat_material left = lumat_material_share(&m->stack[m->height - 1 - s->beneath]);
-        return lumat_material_publish(&left, out);
+        if (number-- == 0)
+            return s->kind == STEP_DISCARD ? LUMAT_NO_IMAGE : publish(m, s->beneath, out);
     }
     return LUMAT_NO_IMAGE;
 }
 
-static lumat_status run_plan(const plan *p, program *run, size_t argument, lumat_material **out)
+/* With `last_step`, it stops after the step of that number. */
+static lumat_status run_plan(const plan *p, const size_t *last_step, lumat_material **out)
 {
-    lumat_material shallow[8];
-    machine m = {p, shallow, 0};
+    pile shallow[8];
+    machine m = {p, p->context->kernels, shallow, 0};
     if (p->greatest_height > COUNT_OF(shallow))
         m.stack = lumat_heap_allocate(p->context->heap, p->greatest_height * sizeof *m.stack);
     if (!m.stack)
         return LUMAT_NO_MEMORY;
-    lumat_status status = run(&m, argument, out);
+    lumat_status status = LUMAT_NO_MEMORY;
+    if (last_step)
+        status = run_as_far_as(&m, *last_step, out);
+    else if (run_steps(&m, 0, p->step_count))
+        status = publish(&m, 0, out);
     pop(&m, m.height);
     if (m.stack != shallow)
         lumat_heap_free(p->context->heap, m.stack);
@@ -172,7 +205,7 @@ lumat_status lumat_bake_with(lumat_context *context, const char *text, size_t le
     lumat_plan_start(&p, context, settled, report);
     lumat_status status = make_plan(&p, text, length);
     if (status == LUMAT_OK)
-        status = run_plan(&p, run_whole, 0, out);
+        status = run_plan(&p, NULL, out);
     lumat_plan_finish(&p);
     return status;
 }
@@ -188,7 +221,7 @@ lumat_status lumat_bake_step(lumat_context *context, const char *text, size_t le
     lumat_plan_start(&p, context, &context->options, NULL);
     lumat_status status = make_plan(&p, text, length);
     if (status == LUMAT_OK || status == LUMAT_NO_IMAGE)
-        status = run_plan(&p, run_as_far_as, number, out);
+        status = run_plan(&p, &number, out);
     lumat_plan_finish(&p);
     return status;
 }

@@ -7,7 +7,7 @@
 
 /* malloc hands large blocks back to the system, and faulting them in again costs more than most
  * modifiers do. So a few planes of middling size are kept for the next bake. */
-enum { SPARE_COUNT = 8, SMALLEST_SPARE = 128 << 10, LARGEST_SPARE = 4 << 20, CACHE_LINE = 64 };
+enum { SPARE_COUNT = 12, SMALLEST_SPARE = 128 << 10, LARGEST_SPARE = 4 << 20, CACHE_LINE = 64 };
 
 struct heap {
     lumat_allocator allocator;
@@ -187,6 +187,8 @@ static bool claim(plane *plane)
     if (plane->lent || !counter_is_one(&plane->references))
         return false;
     plane->summary.identity = 0;
+    lumat_heap_free(plane->heap, plane->map);
+    plane->map = NULL;
     return true;
 }
 
@@ -206,6 +208,7 @@ void lumat_plane_release(plane *plane)
     if (!plane || !counter_drop(&plane->references))
         return;
     heap *heap = plane->heap;
+    lumat_heap_free(heap, plane->map);
     if (plane->release)
         plane->release(plane->user);
     if (!plane->lent && worth_keeping(plane_area(plane)))
@@ -226,6 +229,16 @@ summary lumat_plane_summary(plane *plane)
     plane->summary = known;
     mutex_unlock(&plane->heap->lock);
     return known;
+}
+
+const struct block_map *lumat_plane_keep_map(plane *plane, struct block_map *offered)
+{
+    mutex_lock(&plane->heap->lock);
+    struct block_map *kept = plane->map = plane->map ? plane->map : offered;
+    mutex_unlock(&plane->heap->lock);
+    if (kept != offered)
+        lumat_heap_free(plane->heap, offered);
+    return kept;
 }
 
 lumat_material lumat_material_share(const lumat_material *material)

@@ -16,7 +16,9 @@ typedef struct plane {
     heap *heap;
     void (*release)(void *user);
     void *user;
-    summary summary; /* Under the heap's lock. */
+    /* What is known of the texels, under the heap's lock. */
+    summary summary;
+    struct block_map *map;
 } plane;
 
 /* Also the value that evaluation passes around. An absent plane is NULL. */
@@ -42,6 +44,8 @@ plane *lumat_plane_target(plane *source);
 bool lumat_plane_own(plane **slot);
 void lumat_plane_release(plane *plane);
 summary lumat_plane_summary(plane *plane);
+/* The plane's map. If it has none it takes `offered`, which may be NULL; else that is freed. */
+const struct block_map *lumat_plane_keep_map(plane *plane, struct block_map *offered);
 
 static inline plane *plane_retain(plane *plane)
 {

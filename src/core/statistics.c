@@ -84,9 +84,9 @@ lumat_status lumat_material_statistics(const lumat_material *material, lumat_sta
     summary alphas = lumat_plane_summary(material->planes[LUMAT_ALBEDO]);
     bool all_clear = !alphas.any_255 && !alphas.any_between;
     if (alphas.any_between)
-        s.alpha_kind = LUMAT_ALPHA_BLENDED;
+        s.alpha_kind = LUMAT_TRANSLUCENT;
     else if (alphas.any_0)
-        s.alpha_kind = LUMAT_ALPHA_CUT_OUT;
+        s.alpha_kind = LUMAT_CUT_OUT;
     measure_albedo(&s, material->planes[LUMAT_ALBEDO], all_clear);
 
     tally n = tally_companion(material, LUMAT_NORMAL, all_clear);

@@ -156,7 +156,7 @@ static void statistics_describe_what_is_visible(void **state)
     lumat_material *frame = bake_art(&context);
     lumat_statistics s = {.struct_size = sizeof s};
     assert_int_equal(lumat_material_statistics(frame, &s), LUMAT_OK);
-    assert_int_equal(s.alpha_kind, LUMAT_ALPHA_CUT_OUT);
+    assert_int_equal(s.alpha_kind, LUMAT_CUT_OUT);
     const float pairs[][2] = {{s.coverage, 60.0F / AREA},
                               {s.alpha, 60.0F / AREA},
                               {s.albedo[2], lumat_srgb_to_linear(90)},

@@ -29,6 +29,23 @@ typedef struct hsl_shift {
 typedef void companion_kernel(texel *out, const texel *bottom, const texel *top,
                               const texel *bottom_albedo, const texel *top_albedo, size_t count);
 
+/* Most overlays are clear or opaque over whole runs, which need no arithmetic. So drawing goes by
+ * blocks, each two cache lines long. A stretch is as many blocks as a word has bits. */
+enum { BLOCK_TEXELS = 32, STRETCH_BLOCKS = 64, STRETCH_TEXELS = BLOCK_TEXELS * STRETCH_BLOCKS };
+
+/* A bit for each block of a stretch. One that is clear is in neither. */
+typedef struct block_map {
+    uint64_t opaque, mixed;
+} block_map;
+
+/* Draws some blocks of a material on another, in place. An absent plane is NULL in both. */
+typedef struct stretch_job {
+    texel *out[LUMAT_PLANE_COUNT];
+    const texel *top[LUMAT_PLANE_COUNT];
+    block_map blocks;
+    uint64_t coming; /* The blocks of the next stretch that will be drawn, for prefetching. */
+} stretch_job;
+
 typedef struct kernels {
     const char *name;
 
@@ -36,6 +53,8 @@ typedef struct kernels {
     companion_kernel *draw_normal, *draw_specular;
     /* Whether is_bared() holds for any texel. */
     bool (*any_bared)(const texel *bottom, const texel *top, size_t count, bool cover);
+    block_map (*map_blocks)(const texel *paint, size_t block_count);
+    void (*draw_stretch)(const stretch_job *job);
 
     void (*affine)(texel *out, const texel *in, size_t count, const affine *map);
     void (*make_alpha)(texel *out, const texel *in, size_t count, texel key);

@@ -71,6 +71,38 @@ static bool any_bared(const texel *bottom, const texel *top, size_t count, bool 
     return false;
 }
 
+static block_map map_blocks(const texel *paint, size_t block_count)
+{
+    block_map map = {0};
+    for (size_t b = 0; b < block_count; b++) {
+        unsigned sum = 0;
+        for (size_t i = 0; i < BLOCK_TEXELS; i++)
+            sum += paint++->a;
+        if (sum)
+            *(sum == 255 * BLOCK_TEXELS ? &map.opaque : &map.mixed) |= (uint64_t)1 << b;
+    }
+    return map;
+}
+
+static void draw_stretch(const stretch_job *job)
+{
+    for (size_t b = 0; b < STRETCH_BLOCKS; b++)
+        for (int i = LUMAT_PLANE_COUNT - 1; i >= 0; i--) {
+            if (!job->out[i] || !((job->blocks.opaque | job->blocks.mixed) >> b & 1))
+                continue;
+            size_t at = b * BLOCK_TEXELS;
+            texel *out = job->out[i] + at;
+            if (job->blocks.opaque >> b & 1)
+                memmove(out, job->top[i] + at, BLOCK_TEXELS * sizeof *out);
+            else if (i == LUMAT_ALBEDO)
+                draw(out, out, job->top[i] + at, BLOCK_TEXELS);
+            else
+                (i == LUMAT_NORMAL ? draw_normal : draw_specular)(
+                    out, out, job->top[i] + at, job->out[LUMAT_ALBEDO] + at,
+                    job->top[LUMAT_ALBEDO] + at, BLOCK_TEXELS);
+        }
+}
+
 static uint8_t affine_channel(unsigned value, const affine *map, int channel)
 {
     return (uint8_t)((uint16_t)(value * map->gain[channel] + map->bias[channel]) / 255);
@@ -150,6 +182,8 @@ const kernels lumat_scalar_kernels = {
     .draw_normal = draw_normal,
     .draw_specular = draw_specular,
     .any_bared = any_bared,
+    .map_blocks = map_blocks,
+    .draw_stretch = draw_stretch,
     .affine = apply_affine,
     .make_alpha = make_alpha,
     .hsl = shift_hsl,

@@ -38,9 +38,7 @@ static inline vec blend_albedo(vec bottom, vec top)
     return v_select(v_is_clear(top), bottom, v_select(v_is_clear(bottom), top, blended));
 }
 
-/* Most overlays are clear or opaque over whole runs, which need no arithmetic. So drawing goes by
- * blocks, each a few cache lines long, and first asks which kind each is. */
-enum { BLOCK = 32, CACHE_LINE_TEXELS = 16 };
+enum { BLOCK = BLOCK_TEXELS, CACHE_LINE_TEXELS = 16 };
 typedef enum coverage { ALL_CLEAR, ALL_OPAQUE, MIXED } coverage;
 
 static inline coverage block_coverage(const texel *paint)
@@ -287,6 +285,7 @@ static void turn_normals(texel *texels, size_t count, bool swap, texel flip)
 }
 
 #include "core/kernels/mip_kernels.h"
+#include "core/kernels/stretch_kernels.h"
 
 const kernels KERNEL_TABLE = {
     .name = KERNEL_NAME,
@@ -294,6 +293,8 @@ const kernels KERNEL_TABLE = {
     .draw_normal = draw_normal,
     .draw_specular = draw_specular,
     .any_bared = any_bared,
+    .map_blocks = map_blocks,
+    .draw_stretch = draw_stretch,
     .affine = apply_affine,
     .make_alpha = make_alpha,
     .hsl = shift_hsl,
