@@ -32,3 +32,13 @@ add_library(lumat::core ALIAS lumat_core)
 set_target_properties(lumat_core PROPERTIES EXPORT_NAME core)
 target_include_directories(lumat_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(lumat_core PUBLIC ${core_libraries})
+
+# lumat::core_dll: the same as a DLL. Its objects are its own, as they carry export marks.
+if(WIN32)
+  add_library(lumat_core_dll SHARED EXCLUDE_FROM_ALL ${core_sources})
+  add_library(lumat::core_dll ALIAS lumat_core_dll)
+  lumat_target(lumat_core_dll)
+  target_compile_definitions(lumat_core_dll PRIVATE LUMAT_BUILDING_DLL INTERFACE LUMAT_USING_DLL)
+  target_include_directories(lumat_core_dll PUBLIC ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(lumat_core_dll PRIVATE $<$<BOOL:${MINGW}>:-static-libgcc>)
+endif()

@@ -76,7 +76,8 @@ static bool run_step(machine *m, const step *s)
         done = lumat_pile_draw(kernels, slot - 1, top, &s->drawing);
         break;
     case STEP_BLEND:
-        done = settled(kernels, slot - 1) && lumat_blend(kernels, &slot[-1].base, top, s->blend_mode);
+        done =
+            settled(kernels, slot - 1) && lumat_blend(kernels, &slot[-1].base, top, s->blend_mode);
         break;
     case STEP_PROJECT:
         done = project(kernels, slot - 2);
@@ -112,7 +113,8 @@ static bool run_steps(machine *m, size_t first, size_t end)
                 push(m, found, 0);
             else if (!run_steps(m, i + 1, s->recall.end))
                 return false;
-            if (outcome == RECALL_WORTH_STORING || (outcome == RECALL_NEW && is_turned_overlay(m->plan, i))) {
+            if (outcome == RECALL_WORTH_STORING ||
+                (outcome == RECALL_NEW && is_turned_overlay(m->plan, i))) {
                 const lumat_material *result = settled(m->kernels, &m->stack[m->height - 1]);
                 if (!result || !lumat_cache_store(cache, &s->recall.key, result))
                     return false;

@@ -17,6 +17,12 @@ typedef struct decoder {
 /* Checks the size that a header claims against the limits, then allocates the bitmap. */
 lumat_status lumat_decoder_allocate(decoder *d, uint32_t width, uint32_t height);
 
+/* Luanti corrects to a display gamma of 2.2, and libpng skips a correction of under 5%. */
+static inline uint32_t lumat_effective_gamma(uint32_t gamma)
+{
+    return gamma < 43182 || gamma > 47847 ? gamma : 0;
+}
+
 lumat_status lumat_decode_png(decoder *d);
 lumat_status lumat_decode_jpeg(decoder *d);
 /* TGA has no signature at its start, so this is a judgement. */

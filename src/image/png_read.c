@@ -29,13 +29,12 @@ static void on_warning(png_structp png, png_const_charp message)
     (void)message;
 }
 
-/* Luanti corrects to a display gamma of 2.2, and libpng skips a correction of under 5%. */
 static uint32_t effective_gamma(png_structp png, png_infop info)
 {
     png_fixed_point gamma = 0;
     if (png_get_valid(png, info, PNG_INFO_sRGB) || !png_get_gAMA_fixed(png, info, &gamma))
         return 0;
-    return gamma < 43182 || gamma > 47847 ? (uint32_t)gamma : 0;
+    return lumat_effective_gamma((uint32_t)gamma);
 }
 
 static lumat_status read_image(decoder *d, png_structp png, png_infop info)

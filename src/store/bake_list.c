@@ -4,6 +4,7 @@
 #include "base/notes.h"
 #include "base/ordered.h"
 #include "core/context.h"
+#include "image/png_memo.h"
 #include "store/sink.h"
 
 #include <stdio.h>
@@ -16,6 +17,7 @@ typedef struct baker {
     size_t count, failures;
     bake_target target;
     index_map by_name; /* The first entry to ask for each name. */
+    png_memo *pngs;
     bool starved;
 } baker;
 
@@ -89,7 +91,8 @@ static void write_material(outcome *o, const lumat_material *material)
     for (lumat_plane plane = LUMAT_ALBEDO; plane <= LUMAT_SPECULAR; plane++) {
         lumat_image image = lumat_material_plane(material, plane);
         if (image.rgba)
-            lumat_batch_fail(batch, lumat_encode_png(image, b->job.png_level, &pngs[plane]), NULL);
+            lumat_batch_fail(batch, lumat_png_memo_encode(b->pngs, material, plane, &pngs[plane]),
+                             NULL);
         planes |= (uint8_t)(image.rgba ? 1U << plane : 0);
     }
     lumat_batch_report_to(batch, &(lumat_reporter){lumat_notes_keep, &o->found});
@@ -226,7 +229,9 @@ lumat_status lumat_bake_into(const lumat_bake_job *job, const lumat_bake_entry *
     if (!lumat_copy_options(&b.job, sizeof b.job, job) || !b.job.context || !target.sink ||
         (count && !entries) || !lumat_settle_png_level(&b.job.png_level))
         return FAIL(error, LUMAT_BAD_ARGUMENT, "a bake needs a context, entries and a sink");
-    lumat_status status = run(&b, error);
+    b.pngs = lumat_png_memo_create(b.job.png_level);
+    lumat_status status = b.pngs ? run(&b, error) : OUT_OF_MEMORY(error);
+    lumat_png_memo_destroy(b.pngs);
     lumat_map_free(&b.by_name);
     return status;
 }

@@ -97,6 +97,30 @@ static bool halves_alike(const kernels *k, lumat_plane plane, generator g)
     return memcmp(out[0], out[1], sizeof out[0]) == 0;
 }
 
+static bool draws_a_stretch_alike(const kernels *k, generator g)
+{
+    static texel top[LUMAT_PLANE_COUNT][STRETCH_TEXELS];
+    static texel out[2][LUMAT_PLANE_COUNT][STRETCH_TEXELS];
+    for (int i = 0; i < LUMAT_PLANE_COUNT; i++) {
+        random_texels(&g, top[i], STRETCH_TEXELS);
+        random_texels(&g, out[0][i], STRETCH_TEXELS);
+    }
+    memcpy(out[1], out[0], sizeof out[0]);
+    size_t blocks = 1 + random_below(&g, STRETCH_BLOCKS);
+    uint32_t planes = 1 | random_below(&g, 8);
+    block_map maps[2];
+    for (int side = 0; side < 2; side++) {
+        const kernels *level = side ? k : &lumat_scalar_kernels;
+        stretch_job job = {.blocks = maps[side] = level->map_blocks(top[LUMAT_ALBEDO], blocks)};
+        for (int i = 0; i < LUMAT_PLANE_COUNT; i++) {
+            job.out[i] = planes >> i & 1 ? out[side][i] : NULL;
+            job.top[i] = planes >> i & 1 ? top[i] : NULL;
+        }
+        level->draw_stretch(&job);
+    }
+    return memcmp(maps, maps + 1, sizeof *maps) == 0 && memcmp(out[0], out[1], sizeof out[0]) == 0;
+}
+
 int main(void)
 {
     int faults = 0;
@@ -117,6 +141,9 @@ int main(void)
         for (uint64_t seed = 0; seed < 6 * (uint64_t)ROUNDS; seed++)
             if (!halves_alike(k, (lumat_plane)(seed % 3), (generator){seed}) && faults++ < 10)
                 printf("%s: halving differs with seed %d\n", k->name, (int)seed);
+        for (uint64_t seed = 0; seed < 100; seed++)
+            if (!draws_a_stretch_alike(k, (generator){seed}) && faults++ < 10)
+                printf("%s: a stretch differs with seed %d\n", k->name, (int)seed);
         printf("%s: %d differences\n", k->name, faults - before);
     }
     return faults != 0;
