@@ -16,8 +16,8 @@ def main() -> None:
         # Each reads a scan of its own, since the newer one holds more.
         for number, program in enumerate((LUMAT, RELEASE / "lumat")):
             scan = Path(name) / f"{number}.json"
-            subprocess.run([str(program), "scan", *SCAN, "--timeout", "1800", "-o", str(scan), "-q"],
-                           check=True)
+            subprocess.run([str(program), "scan", *SCAN, "--timeout", "1800", "-q",
+                            "-o", str(scan)], check=True)
             commands.append([str(program), "export", "--game", str(scan), "--lenient", "-o",
                              str(scan.with_suffix(".glb"))])
         shapes, cubes = compare(commands)

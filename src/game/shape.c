@@ -141,8 +141,6 @@ typedef enum caveat { NO_CAVEAT, IS_AIRLIKE, IS_EMPTY, IS_UNKNOWN } caveat;
 
 static caveat caveat_of(const lumat_shaper *s, const lumat_shape *shape)
 {
-    if (!shape)
-        return NO_CAVEAT;
     if (!shape->surface_count)
         return lumat_is_visible_node(shape->node) ? IS_EMPTY : IS_AIRLIKE;
     return shape->is_stand_in && !known_type(s, shape->node) ? IS_UNKNOWN : NO_CAVEAT;
@@ -181,6 +179,8 @@ static bool note_caveats(const lumat_shaper *s, const lumat_shape **shapes, size
     bool told = true;
     bool needs_new_scan = false;
     for (size_t i = 0; i < count && told; i++) {
+        if (!shapes[i])
+            continue;
         caveat why = caveat_of(s, shapes[i]);
         needs_new_scan |= why == IS_UNKNOWN && lumat_draw_type(shapes[i]->node->drawtype);
         told = why == NO_CAVEAT ||

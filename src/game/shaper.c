@@ -223,7 +223,7 @@ lumat_status lumat_shaper_mesh(lumat_shaper *s, const lumat_item *node, const dr
         return LUMAT_OK;
     }
     void *kept_key = lumat_shaper_keep(s, malloc(size + 1));
-    if (lumat_builder_has_room(&b, kept_key != NULL))
+    if (builder_has_room(&b, kept_key != NULL))
         memcpy(kept_key, key, size);
     if (form->model)
         type->draw(&b, form);

@@ -83,7 +83,7 @@ static bool is_tagged(const b3d_chunk *chunk, const char *tag)
 
 static void add_scale(b3d_reader *r, scale_list *list, uv_scale scale)
 {
-    if (lumat_builder_has_room(r->builder, GROW(list->items, list->count, list->capacity)))
+    if (builder_has_room(r->builder, GROW(list->items, list->count, list->capacity)))
         list->items[list->count++] = scale;
 }
 
@@ -133,8 +133,7 @@ static void read_vertices(b3d_reader *r, byte_span chunk, const transform *place
         take_floats(r, &chunk, uv, (size_t)sets * in_set);
         mesh_corner corner = lumat_corner((vector){n[0], n[1], n[2]}, (vector){n[3], n[4], n[5]},
                                           uv[0], in_set > 1 ? uv[1] : 0);
-        if (lumat_builder_has_room(r->builder,
-                                   GROW(r->vertices, r->vertex_count, r->vertex_capacity)))
+        if (builder_has_room(r->builder, GROW(r->vertices, r->vertex_count, r->vertex_capacity)))
             r->vertices[r->vertex_count++] = lumat_corner_moved(corner, place);
     }
 }

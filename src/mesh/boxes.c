@@ -5,19 +5,20 @@ enum { TOP, BOTTOM, RIGHT, LEFT, BACK, FRONT };
 
 static const lumat_box whole_node = {{-0.5, -0.5, -0.5}, {0.5, 0.5, 0.5}};
 
+static const lumat_face faces[NODE_TILES] = {
+    {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}},  {{1, 0, 0}, {0, 0, 1}, {0, -1, 0}},
+    {{0, 0, -1}, {0, 1, 0}, {1, 0, 0}},  {{0, 0, 1}, {0, 1, 0}, {-1, 0, 0}},
+    {{-1, 0, 0}, {0, 1, 0}, {0, 0, -1}}, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+
 const lumat_face *lumat_cube_face(uint32_t tile)
 {
-    static const lumat_face faces[NODE_TILES] = {
-        {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}},  {{1, 0, 0}, {0, 0, 1}, {0, -1, 0}},
-        {{0, 0, -1}, {0, 1, 0}, {1, 0, 0}},  {{0, 0, 1}, {0, 1, 0}, {-1, 0, 0}},
-        {{-1, 0, 0}, {0, 1, 0}, {0, 0, -1}}, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
     return tile < NODE_TILES ? &faces[tile] : NULL;
 }
 
 /* From a face's own frame to Luanti's axes. */
 static transform frame_of(uint32_t side)
 {
-    const lumat_face *face = lumat_cube_face(side);
+    const lumat_face *face = &faces[side];
     return (transform){other_hand(vector_of(face->right)), other_hand(vector_of(face->up)),
                        .z = other_hand(vector_of(face->out))};
 }

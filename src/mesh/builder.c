@@ -4,13 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool lumat_builder_has_room(mesh_builder *b, bool allocated)
-{
-    if (!allocated && b->status == LUMAT_OK)
-        b->status = OUT_OF_MEMORY(&b->error);
-    return allocated && b->status == LUMAT_OK;
-}
-
 /* Adding 0 turns -0 into 0, so that equal corners have equal bytes. */
 static float narrowed(double value)
 {
@@ -37,8 +30,7 @@ void lumat_add_triangle(mesh_builder *b, uint32_t tile, mesh_corner first, mesh_
     if (b->count == LUMAT_MAX_MODEL_TRIANGLES && !b->has_no_limit)
         BUILDER_FAIL(b, LUMAT_OVER_LIMIT, "it has more than %d triangles",
                      LUMAT_MAX_MODEL_TRIANGLES);
-    if (b->status == LUMAT_OK &&
-        lumat_builder_has_room(b, GROW(b->triangles, b->count, b->capacity)))
+    if (b->status == LUMAT_OK && builder_has_room(b, GROW(b->triangles, b->count, b->capacity)))
         b->triangles[b->count++] = (mesh_triangle){{first, second, third}, tile};
 }
 

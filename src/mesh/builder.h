@@ -30,8 +30,14 @@ typedef struct mesh_builder {
 #define BUILDER_FAIL(b, why, ...)                                                                  \
     ((void)((b)->status == LUMAT_OK && ((b)->status = FAIL(&(b)->error, why, __VA_ARGS__))))
 #define BAD_MODEL(b, ...) BUILDER_FAIL(b, LUMAT_BAD_INPUT, __VA_ARGS__)
+
 /* Whether the builder is still sound, given whether an allocation succeeded. */
-bool lumat_builder_has_room(mesh_builder *b, bool allocated);
+static inline bool builder_has_room(mesh_builder *b, bool allocated)
+{
+    if (!allocated && b->status == LUMAT_OK)
+        b->status = OUT_OF_MEMORY(&b->error);
+    return allocated && b->status == LUMAT_OK;
+}
 
 mesh_corner lumat_corner(vector position, vector normal, double u, double v);
 mesh_corner lumat_corner_moved(mesh_corner corner, const transform *t);

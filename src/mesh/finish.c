@@ -205,7 +205,7 @@ lumat_status lumat_builder_finish(mesh_builder *b, lumat_mesh **out, lumat_error
         BAD_MODEL(b, "a position is infinite or not a number");
     if (b->status == LUMAT_OK) {
         *out = make_mesh(b);
-        lumat_builder_has_room(b, *out != NULL);
+        builder_has_room(b, *out != NULL);
     }
     free(b->triangles);
     b->triangles = NULL;

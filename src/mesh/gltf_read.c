@@ -79,8 +79,7 @@ static model_bytes read_buffer(gltf_reader *r, size_t index)
         const span text = {uri + skip, .length = strlen(uri + skip)};
         uint8_t *data = malloc(text.length + 1);
         size_t size = 0;
-        if (lumat_builder_has_room(r->builder, data != NULL) &&
-            !lumat_decode_base64(text, data, &size))
+        if (builder_has_room(r->builder, data != NULL) && !lumat_decode_base64(text, data, &size))
             BAD_MODEL(r->builder, "/buffers/%zu is not valid base64", index);
         return (model_bytes){data, size};
     }
@@ -230,7 +229,7 @@ static void read_nodes(gltf_reader *r)
 {
     int64_t count = (int64_t)lumat_model_count(r->root, "nodes");
     r->states = calloc((size_t)count + 1, 1);
-    if (!lumat_builder_has_room(r->builder, r->states != NULL))
+    if (!builder_has_room(r->builder, r->states != NULL))
         return;
     for (int64_t i = 0; i < count; i++) {
         json_object *node = lumat_model_element(r->root, "nodes", i);
@@ -257,7 +256,7 @@ void lumat_read_gltf(mesh_builder *b, const uint8_t *data, size_t size)
     r.bin = chunks.bin;
     size_t count = lumat_model_count(r.root, "buffers");
     r.buffers = calloc(count + 1, sizeof *r.buffers);
-    for (; lumat_builder_has_room(b, r.buffers != NULL) && r.buffer_count < count; r.buffer_count++)
+    for (; builder_has_room(b, r.buffers != NULL) && r.buffer_count < count; r.buffer_count++)
         r.buffers[r.buffer_count] = read_buffer(&r, r.buffer_count);
     read_nodes(&r);
     for (size_t i = 0; i < r.buffer_count; i++)

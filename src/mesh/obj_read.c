@@ -60,7 +60,7 @@ static void read_vector(obj_reader *r, int which, text_cursor line)
         lumat_take_decimal(&word, &numbers[i]);
     }
     vector_list *list = &r->lists[which];
-    if (lumat_builder_has_room(r->builder, GROW(list->items, list->count, list->capacity)))
+    if (builder_has_room(r->builder, GROW(list->items, list->count, list->capacity)))
         list->items[list->count++] = which == UVS ? (vector){numbers[0], 1 - numbers[1], 0}
                                                   : (vector){-numbers[0], numbers[1], numbers[2]};
 }
@@ -91,8 +91,8 @@ static void choose_part(obj_reader *r)
     r->part = earlier == NOT_IN_MAP ? r->part_count++ : (uint32_t)earlier;
     r->needs_part = false;
     if (may_resume)
-        lumat_builder_has_room(r->builder,
-                               lumat_map_set(&r->parts_by_group, r->group.at, length, r->part));
+        builder_has_room(r->builder,
+                         lumat_map_set(&r->parts_by_group, r->group.at, length, r->part));
 }
 
 /* Negating X is a mirror, so the corners are reversed. */

@@ -136,7 +136,7 @@ static size_t take_count(x_reader *r)
 
 static void add_number(x_reader *r, number_list *list, double value)
 {
-    if (lumat_builder_has_room(r->builder, GROW(list->items, list->count, list->capacity)))
+    if (builder_has_room(r->builder, GROW(list->items, list->count, list->capacity)))
         list->items[list->count++] = value;
 }
 
@@ -232,8 +232,8 @@ static void read_mesh(x_reader *r, size_t frame, unsigned depth)
     size_t first = r->builder->count;
     add_faces(r, &m);
     if (frame != NO_FRAME && !m.is_skinned &&
-        lumat_builder_has_room(r->builder,
-                               GROW(r->placements, r->placement_count, r->placement_capacity)))
+        builder_has_room(r->builder,
+                         GROW(r->placements, r->placement_count, r->placement_capacity)))
         r->placements[r->placement_count++] = (x_placement){frame, first, r->builder->count};
     const number_list *lists[] = {&m.positions, &m.normals, &m.uvs,
                                   &m.materials, &m.faces,   &m.normal_faces};
@@ -253,8 +253,7 @@ static void read_blocks(x_reader *r, size_t frame, unsigned depth)
 {
     for (text_cursor kind; enter_block(r, depth, &kind);) {
         if (is_token(kind, "Frame")) {
-            if (!lumat_builder_has_room(r->builder,
-                                        GROW(r->frames, r->frame_count, r->frame_capacity)))
+            if (!builder_has_room(r->builder, GROW(r->frames, r->frame_count, r->frame_capacity)))
                 return;
             r->frames[r->frame_count++] = (x_frame){NO_TRANSFORM, frame};
             read_blocks(r, r->frame_count - 1, depth + 1);
