@@ -48,7 +48,7 @@ test: development
 	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure
 	$(PYTHON) -m pytest -m 'not full'
 
-test-all: test test-full test-sanitizers test-aarch64 test-windows fuzz
+test-all: test test-full test-compat test-sanitizers test-aarch64 test-windows fuzz
 
 test-full: development node_modules
 	@tools/need test-all package

@@ -45,6 +45,14 @@ if(CMOCKA_FOUND AND test_support)
   endforeach()
 endif()
 
+# Preloaded into the command, to make its writes fail. A sanitizer has no place in it.
+add_library(failing_writes MODULE EXCLUDE_FROM_ALL tests/files/failing_writes.c)
+lumat_target(failing_writes)
+target_compile_definitions(failing_writes PRIVATE _GNU_SOURCE)
+target_compile_options(failing_writes PRIVATE -fno-sanitize=all -fvisibility=default)
+target_link_libraries(failing_writes PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(development failing_writes)
+
 # Without LUMAT_FUZZ, the fuzzers are only compiled, so that the linters see them.
 function(lumat_fuzz_objects target)
   add_library(${target} OBJECT EXCLUDE_FROM_ALL ${ARGN})
