@@ -59,8 +59,9 @@ test-sanitizers:
 	@$(call cmake,$(BUILD)-asan,all development,$(call clang,$(SANITIZE)))
 	$(SANITIZER_EXIT) ctest --test-dir $(BUILD)-asan -j $(JOBS) --output-on-failure
 	$(SANITIZER_EXIT) BUILD=$(BUILD)-asan $(PYTHON) -m pytest -m 'not full'
-	@$(call cmake,$(BUILD)-tsan,lumat threads_test,$(call clang,-fsanitize=thread))
+	@$(call cmake,$(BUILD)-tsan,lumat threads_test memory_test,$(call clang,-fsanitize=thread))
 	$(NO_ASLR) $(BUILD)-tsan/threads_test
+	$(NO_ASLR) $(BUILD)-tsan/memory_test
 	$(NO_ASLR) $(BUILD)-tsan/lumat bake --all --pack conformance/sources/pbr -j 4 -o $(BUILD)-tsan/baked
 
 test-aarch64: development

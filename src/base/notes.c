@@ -54,6 +54,11 @@ static bool send(notes *list, const lumat_reporter *report, const lumat_reporter
         free(n->message);
     }
     bool complete = !list->failed;
+    if (!complete && report && report->report)
+        report->report(report->user,
+                       &(lumat_diagnostic){LUMAT_ERROR, "no-memory",
+                                           "out of memory, so some findings are missing",
+                                           .file = file});
     free(list->items);
     *list = (notes){0};
     return complete;

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WINDOW = 512, MOST_BYTES_WAITING = 8 << 20, LONGEST_ROUND = 16384 };
+enum { WINDOW = ORDERED_WINDOW, MOST_BYTES_WAITING = 8 << 20, LONGEST_ROUND = 16384 };
 
 void lumat_run(const lumat_runner *runner, size_t count, void (*job)(void *argument, size_t index),
                void *argument)

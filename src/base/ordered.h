@@ -4,6 +4,9 @@
 
 #include "base/support.h"
 
+/* Work is never further ahead of `finish` than this. */
+enum { ORDERED_WINDOW = 512 };
+
 /* `work` runs on any thread, fills a zeroed result and returns the bytes that this holds. `finish`
  * then runs once for each result, in order, on the calling thread, and frees what it holds; once it
  * has returned false, no more work starts. Results never pile up beyond a few megabytes. */

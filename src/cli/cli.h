@@ -4,6 +4,7 @@
 #define LUMAT_CLI_H
 
 #include "base/json.h"
+#include "base/ordered.h"
 
 #include <lumat/sink.h>
 #include <stdio.h>
@@ -137,14 +138,11 @@ int cli_close_sink(lumat_sink *sink, int code);
 
 /* parallel.c */
 
-/* Runs `work` for each index on -j threads. `finish`, if any, runs for each in index order, one
- * at a time, and `work` is never more than CLI_WINDOW indices ahead of it. An interrupt lets the
- * jobs under way end, then stops the process. */
-enum { CLI_WINDOW = 1024 };
-void cli_parallel(size_t count, void (*work)(void *argument, size_t index),
-                  void (*finish)(void *argument, size_t index), void *argument);
-/* The same threads, for library calls. */
+/* The -j threads, for library calls, with a progress bar. An interrupt lets the jobs under way end,
+ * then stops the process. */
 const lumat_runner *cli_runner(void);
+/* More than the results that a job's callbacks can have under way at once. */
+enum { CLI_WINDOW = 2 * ORDERED_WINDOW };
 
 /* expressions.c */
 
@@ -208,7 +206,5 @@ lumat_material *cli_bake(cli_findings *findings);
 /* Prints what people read and frees the findings. With --json, returns an object that has `line`,
  * `expression`, `status` and `diagnostics`; else NULL. */
 json_object *cli_finish_findings(cli_findings *findings);
-/* Whether writing to `path` would replace the list or a file that has been read. */
-bool cli_is_input(const cli_session *session, const char *path);
 
 #endif

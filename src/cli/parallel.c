@@ -13,13 +13,8 @@ enum { STACK_BYTES = 8 << 20 };
 typedef struct batch {
     size_t count;
     void (*work)(void *argument, size_t index);
-    void (*finish)(void *argument, size_t index);
     void *argument;
-    pthread_mutex_t lock;
-    pthread_cond_t advanced;
-    size_t started, finished;
-    bool finishing; /* One thread is calling `finish`, and will get to whatever is ready. */
-    bool ready[CLI_WINDOW];
+    atomic_size_t started, finished;
 } batch;
 
 static atomic_int interruption;
@@ -30,42 +25,17 @@ static void on_signal(int number)
     atomic_store(&interruption, number);
 }
 
-static void finish_ready(batch *b)
-{
-    b->finishing = true;
-    while (b->ready[b->finished % CLI_WINDOW]) {
-        size_t index = b->finished;
-        b->ready[index % CLI_WINDOW] = false;
-        pthread_mutex_unlock(&b->lock);
-        if (b->finish)
-            b->finish(b->argument, index);
-        cli_progress(index + 1, b->count);
-        pthread_mutex_lock(&b->lock);
-        b->finished++;
-        pthread_cond_broadcast(&b->advanced);
-    }
-    b->finishing = false;
-}
-
 static void *serve(void *argument)
 {
     batch *b = argument;
     in_batch = true;
-    pthread_mutex_lock(&b->lock);
-    while (b->started < b->count && !atomic_load(&interruption)) {
-        if (b->started - b->finished == CLI_WINDOW) {
-            pthread_cond_wait(&b->advanced, &b->lock);
-            continue;
-        }
-        size_t index = b->started++;
-        pthread_mutex_unlock(&b->lock);
+    for (size_t index;
+         !atomic_load(&interruption) && (index = atomic_fetch_add(&b->started, 1)) < b->count;) {
         b->work(b->argument, index);
-        pthread_mutex_lock(&b->lock);
-        b->ready[index % CLI_WINDOW] = true;
-        if (!b->finishing)
-            finish_ready(b);
+        size_t finished = atomic_fetch_add(&b->finished, 1) + 1;
+        if (finished < b->count)
+            cli_progress(finished, b->count);
     }
-    pthread_mutex_unlock(&b->lock);
     in_batch = false;
     return NULL;
 }
@@ -100,16 +70,13 @@ static void serve_on_threads(batch *b)
     free(helpers);
 }
 
-void cli_parallel(size_t count, void (*work)(void *argument, size_t index),
-                  void (*finish)(void *argument, size_t index), void *argument)
+static void run_jobs(void *user, size_t count, void (*job)(void *argument, size_t index),
+                     void *argument)
 {
+    (void)user;
     /* Inside another batch, the threads are busy already. */
     if (in_batch) {
-        for (size_t i = 0; i < count; i++) {
-            work(argument, i);
-            if (finish)
-                finish(argument, i);
-        }
+        lumat_run(NULL, count, job, argument);
         return;
     }
     static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
@@ -121,30 +88,18 @@ void cli_parallel(size_t count, void (*work)(void *argument, size_t index),
         if (sigaction(signals[i], NULL, &before[i]) == 0 && before[i].sa_handler != SIG_IGN)
             sigaction(signals[i], &deferring, NULL);
 
-    batch b = {count,
-               work,
-               finish,
-               argument,
-               PTHREAD_MUTEX_INITIALIZER,
-               .advanced = PTHREAD_COND_INITIALIZER};
+    batch b = {count, job, .argument = argument};
     serve_on_threads(&b);
+    cli_progress(count, count);
 
     for (size_t i = 0; i < COUNT_OF(signals); i++)
         sigaction(signals[i], &before[i], NULL);
     int number = atomic_load(&interruption);
     if (number) {
-        cli_progress(count, count);
         (void)fflush(stdout);
         (void)raise(number);
         _exit(128 + number);
     }
-}
-
-static void run_jobs(void *user, size_t count, void (*job)(void *argument, size_t index),
-                     void *argument)
-{
-    (void)user;
-    cli_parallel(count, job, NULL, argument);
 }
 
 const lumat_runner *cli_runner(void)

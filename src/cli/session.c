@@ -207,9 +207,3 @@ json_object *cli_finish_findings(cli_findings *findings)
     findings->list = NULL;
     return line;
 }
-
-bool cli_is_input(const cli_session *session, const char *path)
-{
-    return (cli.list && lumat_same_file(cli.list, path)) ||
-           lumat_sources_hold_file(session->sources, path, true);
-}

@@ -86,7 +86,7 @@ def test_art_named_like_a_companion_outlives_every_run(command, tmp_path):
     for seed in range(2):
         save(tmp_path / "in/compass.png", solid((seed, 9, 9, 255)))
         lumat("export", "compass.png", "--pack", "in", "-o", "thing.glb")
-        assert "will pass for a companion" in lumat(*command.split()).stderr
+        assert "[stale-companion]" in lumat(*command.split()).stderr
     assert art.items() <= contents(tmp_path / "out").items()
 
 
@@ -176,7 +176,7 @@ def test_a_zip_holds_what_the_folder_would_and_is_the_same_every_time(tmp_path):
 @pytest.mark.parametrize("command, start", [
     (["preview", "Bob's pack", "-o", "x.png"], "--pack "),
     (["bake", "Bob's pack", "-o", "x"], "--pack "),
-    (["bake", "Bob's pack/a.png", "-o", "x"], "--pack "),
+    (["bake", "Bob's pack/a.png", "--media", ".", "-o", "x"], "--pack "),
     (["check", "--game", "Bob's pack"], "lumat scan ")])
 def test_a_hint_can_be_pasted_into_a_shell(command, start, tmp_path):
     save(tmp_path / "Bob's pack/a.png", solid(1))
