@@ -7,7 +7,7 @@ import sys
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Optional
+from typing import BinaryIO, Optional, Union
 
 from suite import NONE, PLANES, Vector, expected_picture, read_vectors
 
@@ -33,7 +33,7 @@ def digest(image: Image.Image) -> str:
     return f"{image.width}x{image.height}:{hashlib.sha256(image.tobytes()).hexdigest()}"
 
 
-def open_rgba(path: Path) -> Image.Image:
+def open_rgba(path: Union[Path, BinaryIO]) -> Image.Image:
     with Image.open(path) as image:
         return image.convert("RGBA")
 
@@ -101,11 +101,13 @@ def read_statuses(path: Path) -> Optional[dict[str, str]]:
     return {row[0]: row[1] for row in rows if len(row) > 1}
 
 
-def judge(vectors: list[Vector], outputs: Path, report: Path) -> list[Fault]:
-    statuses = read_statuses(outputs / "status.tsv")
+def judge(vectors: list[Vector], outputs: Path, report: Path,
+          companions_only: bool = False) -> list[Fault]:
+    statuses = None if companions_only else read_statuses(outputs / "status.tsv")
+    planes = [plane for plane in PLANES if plane != "albedo" or not companions_only]
     faults = []
     for vector in vectors:
-        faults += [f for f in (judge_plane(vector, p, outputs, report) for p in PLANES) if f]
+        faults += [f for f in (judge_plane(vector, p, outputs, report) for p in planes) if f]
         if statuses is not None and vector.status not in (NONE, statuses.get(vector.id)):
             got = statuses.get(vector.id, "missing")
             faults.append(Fault(vector, f"status is {got}, not {vector.status}"))
@@ -142,11 +144,14 @@ def main() -> int:
                         help="judge only the ids that match, such as 'companion-*'; repeatable")
     parser.add_argument("--skip", action="append", metavar="PATTERN", default=[],
                         help="leave out the ids that match, such as 'option-*'; repeatable")
+    parser.add_argument("--companions", action="store_true",
+                        help="judge only _n and _s, for a client that keeps its own albedo")
     parser.add_argument("--report", type=Path, metavar="DIR",
                         help="where the pictures of differences go (default: OUTPUTS/report)")
     arguments = parser.parse_args()
     skipped = set(read_vectors(arguments.skip))
-    vectors = [v for v in read_vectors(arguments.only or ["*"]) if v not in skipped]
+    patterns = arguments.only or ["companion-*" if arguments.companions else "*"]
+    vectors = [v for v in read_vectors(patterns) if v not in skipped]
     if not vectors:
         parser.error("no vector matches")
     if not arguments.outputs.is_dir():
@@ -154,7 +159,7 @@ def main() -> int:
     report = arguments.report or arguments.outputs / "report"
     clear_report(report)
 
-    faults = judge(vectors, arguments.outputs, report)
+    faults = judge(vectors, arguments.outputs, report, arguments.companions)
     failed = {fault.vector.id for fault in faults}
     verdict = f"{len(vectors) - len(failed)} passed, {len(failed)} failed"
     write_page(report, faults, verdict)

@@ -1,5 +1,8 @@
 """Reads vectors.tsv. README.md describes its columns."""
 import fnmatch
+import functools
+import io
+import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Sequence
@@ -28,5 +31,14 @@ def read_vectors(patterns: Sequence[str] = ("*",)) -> list[Vector]:
     return [v for v in vectors if any(fnmatch.fnmatchcase(v.id, p) for p in patterns)]
 
 
-def expected_picture(digest: str) -> Path:
-    return HERE / "expected" / "{}-{:.16}.png".format(*digest.split(":"))
+def picture_name(digest: str) -> str:
+    return "{}-{:.16}.png".format(*digest.split(":"))
+
+
+@functools.cache
+def _expected_pictures() -> zipfile.ZipFile:
+    return zipfile.ZipFile(HERE / "expected.zip")
+
+
+def expected_picture(digest: str) -> io.BytesIO:
+    return io.BytesIO(_expected_pictures().read(picture_name(digest)))
