@@ -53,6 +53,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
   # Only a static link needs these.
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "libpng-dev, libjpeg-dev, libdeflate-dev, libzip-dev, libjson-c-dev, minetest-server")
+    "libpng-dev, libjpeg-dev, libdeflate-dev, zlib1g-dev, libzip-dev, libjson-c-dev, minetest-server")
   include(CPack)
 endif()

@@ -1,6 +1,6 @@
 # liblumat, shared and static: the core and every folder of src/ above it, except the command.
 find_package(PkgConfig REQUIRED)
-set(dependencies libpng libjpeg libdeflate libzip json-c)
+set(dependencies libpng libjpeg libdeflate zlib libzip json-c)
 pkg_check_modules(LUMAT_DEPENDENCIES REQUIRED IMPORTED_TARGET ${dependencies})
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.c)
