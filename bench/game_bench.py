@@ -41,6 +41,3 @@ def main() -> None:
         report("bake --game, peak memory", baking.peak_mb, "MB", at_most=300)
         checking = run_once([LUMAT, "check", *game, "--ignore", "missing-file"])
         report("check --game", checking.seconds, "s")
-        exporting = run_once([LUMAT, "export", *game, "--lenient", "-o", folder / "game.glb"])
-        report("export --game, every node", exporting.seconds, "s")
-        report("export --game, peak memory", exporting.peak_mb, "MB")

@@ -25,7 +25,7 @@ typedef struct lumat_mesh_part {
 
 /* Immutable, so threads may share one. Later versions only append fields. */
 typedef struct lumat_mesh {
-    const lumat_mesh_part *parts; /* One for each tile that is shown, in the order of the tiles. */
+    const lumat_mesh_part *parts; /* In the order of their tiles. A cube has one for each face. */
     size_t part_count;
     float low[3], high[3]; /* The corners of the box that holds it. */
 } lumat_mesh;

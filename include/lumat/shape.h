@@ -34,7 +34,7 @@ typedef struct lumat_shape {
     const lumat_surface *surfaces; /* One for each part; none if the node is invisible. */
     size_t surface_count;
     uint8_t param2;
-    bool is_cube;     /* The mesh is lumat_mesh_cube()'s, perhaps turned or scaled. */
+    bool is_cube;     /* It has lumat_mesh_cube()'s shape, perhaps scaled. */
     bool is_stand_in; /* Its own shape is unknown or unreadable, so it is shown as a cube. */
 } lumat_shape;
 

@@ -157,9 +157,14 @@ lumat_status lumat_mesh_cube(double chamfer, lumat_profile profile, lumat_mesh *
     return lumat_builder_finish(&b, out, NULL);
 }
 
+/* Like any cube, it has a part for each face. */
 void lumat_draw_glass(mesh_builder *b, const node_form *form)
 {
-    add_chamfered_box(b, whole_node, with_one_tile(0, NULL), form->chamfer);
+    const painting p = with_one_tile(0, NULL);
+    chamfer_face face;
+    lumat_chamfer_face(form->chamfer, &face);
+    for (uint32_t side = 0; side < NODE_TILES; side++, b->piece++)
+        add_face(b, &whole_node, side, paint_of(&p, side), &face);
 }
 
 static void add_one_face(mesh_builder *b, lumat_box box, uint32_t side, uint32_t tile)

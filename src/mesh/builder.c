@@ -31,7 +31,7 @@ void lumat_add_triangle(mesh_builder *b, uint32_t tile, mesh_corner first, mesh_
         BUILDER_FAIL(b, LUMAT_OVER_LIMIT, "it has more than %d triangles",
                      LUMAT_MAX_MODEL_TRIANGLES);
     if (b->status == LUMAT_OK && builder_has_room(b, GROW(b->triangles, b->count, b->capacity)))
-        b->triangles[b->count++] = (mesh_triangle){{first, second, third}, tile};
+        b->triangles[b->count++] = (mesh_triangle){{first, second, third}, tile, b->piece};
 }
 
 static mesh_corner corner_of(const lumat_mesh_part *part, size_t index, double height)

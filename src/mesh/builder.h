@@ -15,13 +15,14 @@ typedef struct mesh_corner {
 /* It faces along (b - a) x (c - a). */
 typedef struct mesh_triangle {
     mesh_corner corners[3];
-    uint32_t tile;
+    uint32_t tile, piece;
 } mesh_triangle;
 
 /* Start it as {0}. It keeps its first failure, and ignores what is added after that. */
 typedef struct mesh_builder {
     mesh_triangle *triangles;
     size_t count, capacity;
+    uint32_t piece;    /* Change it to start a new part, even with the same tile. */
     bool has_no_limit; /* Otherwise it takes LUMAT_MAX_MODEL_TRIANGLES. */
     lumat_status status;
     lumat_error error;

@@ -147,6 +147,12 @@ static int compare_ranks(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
+static bool is_same_part(const mesh_builder *b, ranked_triangle first, ranked_triangle second)
+{
+    return first >> 32 == second >> 32 &&
+           b->triangles[(uint32_t)first].piece == b->triangles[(uint32_t)second].piece;
+}
+
 static bool make_part(const mesh_builder *b, const ranked_triangle *ranks, size_t count,
                       owned_mesh *out)
 {
@@ -171,14 +177,14 @@ static lumat_mesh *make_mesh(const mesh_builder *b)
     for (size_t i = 0; i < b->count; i++)
         ranks[i] = (uint64_t)b->triangles[i].tile << 32 | i;
     qsort(ranks, b->count, sizeof *ranks, compare_ranks);
-    size_t tiles = 0;
+    size_t parts = 0;
     for (size_t i = 0; i < b->count; i++)
-        tiles += !i || ranks[i] >> 32 != ranks[i - 1] >> 32;
-    owned_mesh *owned = calloc(1, sizeof *owned + tiles * sizeof *owned->parts);
+        parts += !i || !is_same_part(b, ranks[i], ranks[i - 1]);
+    owned_mesh *owned = calloc(1, sizeof *owned + parts * sizeof *owned->parts);
     if (owned)
         owned->mesh.parts = owned->parts;
     for (size_t start = 0, end = 0; owned && start < b->count; start = end) {
-        while (end < b->count && ranks[end] >> 32 == ranks[start] >> 32)
+        while (end < b->count && is_same_part(b, ranks[end], ranks[start]))
             end++;
         if (!make_part(b, ranks + start, end - start, owned)) {
             lumat_mesh_free(&owned->mesh);

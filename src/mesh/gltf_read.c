@@ -259,7 +259,7 @@ void lumat_read_gltf(mesh_builder *b, const uint8_t *data, size_t size)
     for (; builder_has_room(b, r.buffers != NULL) && r.buffer_count < count; r.buffer_count++)
         r.buffers[r.buffer_count] = read_buffer(&r, r.buffer_count);
     read_nodes(&r);
-    for (size_t i = 0; i < r.buffer_count; i++)
+    for (size_t i = 0; r.buffers && i < r.buffer_count; i++)
         if (r.buffers[i].data != r.bin.data)
             free((void *)r.buffers[i].data);
     free(r.buffers);

@@ -79,6 +79,11 @@ def test_a_boxs_textures_turn_with_it(tmp_path):
             tuple(c) for c in plain[tile].reshape(-1, 5)}
 
 
+def test_glass_has_its_first_tile_on_each_of_six_faces(tmp_path):
+    model, _ = export_nodes(tmp_path, {"m:x": node(*TILES, drawtype="glasslike")})
+    assert [material["name"] for material in model.materials("m:x")] == [TILES[0]] * 6
+
+
 def test_a_tile_that_is_aligned_to_the_world_shows_one_nodes_share(tmp_path):
     tiles = [{"name": name, "align_style": "world", "scale": 2} for name in TILES]
     shown = triangles(export_nodes(tmp_path, {"m:x": node(*tiles)})[0], "m:x")
