@@ -125,6 +125,14 @@ static void collect(cli_findings *findings, const lumat_diagnostic *d, bool with
     free(where);
 }
 
+/* A name stands out from the words of a hint better in quotes, whether or not it needs them. */
+static void add_quoted(lumat_error *hint, const char *before, const char *text)
+{
+    const char *word = cli_quoted(text);
+    const char *mark = word[0] == '\'' ? "" : "'";
+    lumat_set_error(hint, "%s%s%s%s", before, mark, word, mark);
+}
+
 /* Why a name is missing, where that is no misspelling; else NULL. */
 static const char *why_passed_over(const lumat_sources *sources, const char *name,
                                    lumat_error *room)
@@ -135,13 +143,14 @@ static const char *why_passed_over(const lumat_sources *sources, const char *nam
     file_kind kind = lumat_file_facts(name).kind;
     const char *slash = strrchr(name, '/');
     if (kind == FILE_FOLDER || (kind != FILE_ABSENT && lumat_ends_with(name, ".zip"))) {
-        lumat_set_error(room, "to take a whole pack, give --all --pack %s", cli_quoted(name));
+        add_quoted(room, "to take a whole pack, give --all --pack ", name);
         return room->message;
     }
     if (kind != FILE_ABSENT && slash) {
         char *folder = cli_need(strndup(name, (size_t)MAX(slash - name, 1)));
-        lumat_set_error(room, "textures have names, not paths; give %s --pack %s",
-                        cli_quoted(slash + 1), cli_quoted(folder));
+        add_quoted(room, "textures have names, not paths; give ", slash + 1);
+        lumat_set_error(room, "%s --pack ", room->message);
+        add_quoted(room, room->message, folder);
         free(folder);
         return room->message;
     }
