@@ -37,7 +37,8 @@ def against_release(folder: Path, label: str, arguments: Command) -> None:
     """The two take turns, and each keeps its least processor time."""
     commands: list[Command] = [[program, "preview", *arguments, "-q", "-o", folder / "timed.png"]
                                for program in (LUMAT, RELEASE / "lumat")]
-    now, then = map(min, zip(*([processor_seconds(c) for c in commands] for _ in range(7))))
+    turns = [[processor_seconds(command) for command in commands] for _ in range(7)]
+    now, then = min(turn[0] for turn in turns), min(turn[1] for turn in turns)
     report(f"{label}: share of 0.1.0's processor time", now / then, at_most=1)
 
 

@@ -6,17 +6,21 @@
 
 enum { ON_FLOOR = 1, ON_BACK_WALL = 4 };
 
+/* A model is made for one side, which its name may tell. Dyed furniture is wallmounted only to save
+ * bits for its colour, and stands upright when its back is to a wall. */
+static bool hangs(const lumat_item *node)
+{
+    if (strcmp(node->drawtype, "mesh") == 0)
+        return strstr(node->name, "wall") || strcmp(node->paramtype2, "colorwallmounted") == 0;
+    return strcmp(node->drawtype, "signlike") == 0 || strcmp(node->drawtype, "nodebox") == 0;
+}
+
 static uint8_t resting_param2(const lumat_item *node)
 {
     if (!node || node->type != LUMAT_NODE)
         return 0;
-    if (lumat_ends_with(node->paramtype2, "wallmounted")) {
-        /* A model is made for one side, which only the node's name tells. */
-        bool hangs = strcmp(node->drawtype, "signlike") == 0 ||
-                     strcmp(node->drawtype, "nodebox") == 0 ||
-                     (strcmp(node->drawtype, "mesh") == 0 && strstr(node->name, "wall"));
-        return hangs ? ON_BACK_WALL : ON_FLOOR;
-    }
+    if (lumat_ends_with(node->paramtype2, "wallmounted"))
+        return hangs(node) ? ON_BACK_WALL : ON_FLOOR;
     /* A plant's style and height are in its param2, and at 0 a leveled one has no height. */
     bool is_plant = strncmp(node->drawtype, "plantlike", strlen("plantlike")) == 0;
     if (is_plant && strcmp(node->paramtype2, "leveled") == 0)

@@ -84,7 +84,7 @@ static vec3 shade(tracer *t, int which, reading seen, const hit *at, vec3 ray)
 static float alpha_of(const scene *s, const tile *layer, uint8_t byte)
 {
     if (layer->alpha == LUMAT_PREVIEW_CLIP)
-        return byte >= 128;
+        return byte >= 128 ? 1.0F : 0.0F;
     if (byte == 255 || layer->alpha == LUMAT_PREVIEW_OPAQUE)
         return 1;
     /* A number must not be mixed with what lies behind it. */

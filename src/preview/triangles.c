@@ -252,7 +252,7 @@ lumat_status lumat_projection_of(const lumat_preview_model *model, const framing
     uint64_t memory = MAX(max_memory, 1U << 20);
     if (total > memory / sizeof(triangle))
         return LUMAT_OVER_LIMIT;
-    out->triangles = malloc((total + 1) * sizeof(triangle));
+    out->triangles = calloc(total + 1, sizeof(triangle));
     if (!out->triangles)
         return LUMAT_NO_MEMORY;
     for (size_t i = 0; i < model->surface_count; i++) {

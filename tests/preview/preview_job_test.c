@@ -161,7 +161,8 @@ static void labels_fit_and_differ_wherever_their_texts_do(void **state)
             if (strlen(labels[i]) <= columns * MOST_LABEL_LINES)
                 assert_string_equal(set.texts[i], labels[i]);
             for (size_t j = 0; j < i; j++)
-                assert_true(!strcmp(labels[i], labels[j]) || strcmp(set.texts[i], set.texts[j]));
+                assert_true(strcmp(labels[i], labels[j]) == 0 ||
+                            strcmp(set.texts[i], set.texts[j]) != 0);
         }
         lumat_labels_free(&set);
     }

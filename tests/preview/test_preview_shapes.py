@@ -199,8 +199,8 @@ def test_a_model_is_culled_as_an_entity_is(folder):
     assert tuple(show(folder, *behind, "--double-sided")[64, 64]) == RED
 
 
-@pytest.mark.parametrize("textures, words", [([], "it is grey"), (["red.png"], "rest of it is grey"),
-                                             (["red.png"] * 3, "not shown")])
+@pytest.mark.parametrize("textures, words", [
+    ([], "it is grey"), (["red.png"], "rest of it is grey"), (["red.png"] * 3, "not shown")])
 def test_a_wrong_number_of_textures_is_reported(folder, textures, words):
     name = write_obj(folder / "two.obj", [[square(x=-0.5)], [square(x=0.5)]])
     lines = json_lines(lumat("preview", name, *textures, "--size", 16, "--json", "-o", "_out/a.png",
@@ -264,3 +264,15 @@ Mesh { 4; -1;-1;0;, 1;-1;0;, 1;1;0;, -1;1;0;; 1; 4;0,1,2,3;; }
 """)
     assert tuple(show(folder, "mob.x", "red.png", *UNLIT, *CLEAR)[60, 64]) == RED
     assert show(folder, "mob.x", "red.png", *FRONT, *UNLIT, *CLEAR)[60, 64, 3] == 0
+
+
+@pytest.mark.parametrize("name, paramtype2, param2", [
+    ("torch", "wallmounted", 1), ("torch_wall", "wallmounted", 4), ("sofa", "colorwallmounted", 4)])
+def test_a_wallmounted_model_rests_on_the_side_that_it_was_made_for(folder, name, paramtype2,
+                                                                    param2):
+    mesh = write_obj(folder / "media/a.obj", [[square(0.3)]])
+    game = scan(folder, **{name: {"drawtype": "mesh", "paramtype2": paramtype2, "mesh": mesh,
+                                  "tiles": ["red.png"]}})
+    for asked in (1, 4):
+        same = np.array_equal(show(folder, *game), show(folder, *game, "--param2", asked))
+        assert same == (asked == param2)
