@@ -125,3 +125,16 @@ framing lumat_model_framing(const lumat_preview_model *model)
                             0.3F};
     return f;
 }
+
+/* From the cube's side, one of a plant's crossed blades is edge on and the other is in shade. */
+bool lumat_model_turn(const lumat_preview_model *model, float turn[2])
+{
+    size_t blades = 0;
+    for (size_t i = 0; i < model->surface_count; i++)
+        blades += model->surfaces[i].double_sided && model->surfaces[i].clamp_v;
+    if (blades == 0 || blades < model->surface_count)
+        return false;
+    turn[0] = 65;
+    turn[1] = 15;
+    return true;
+}

@@ -59,6 +59,8 @@ typedef struct framing {
 } framing;
 
 framing lumat_model_framing(const lumat_preview_model *model);
+/* Sets the side that a model is best seen from, if that is not the cube's. */
+bool lumat_model_turn(const lumat_preview_model *model, float turn[2]);
 
 /* camera.c */
 

@@ -75,14 +75,6 @@ lumat_status lumat_draw_subject(const lumat_preview_subject *subject,
     return status;
 }
 
-static bool is_plant(const lumat_preview_model *model)
-{
-    size_t blades = 0;
-    for (size_t i = 0; i < model->surface_count; i++)
-        blades += model->surfaces[i].double_sided && model->surfaces[i].clamp_v;
-    return blades > 0 && blades == model->surface_count;
-}
-
 lumat_status lumat_draw_model(const lumat_preview_model *model,
                               const lumat_preview_options *options, canvas target,
                               const lumat_runner *runner)
@@ -93,11 +85,8 @@ lumat_status lumat_draw_model(const lumat_preview_model *model,
         return lumat_draw_subject(&subject, &shown, CHANNEL_LIT, target, runner);
     }
     shown.shape = LUMAT_PREVIEW_CUBE;
-    /* From the cube's side, one of two crossed blades is edge on and the other is in shade. */
-    if (!shown.turned && is_plant(model)) {
-        shown.turn[0] = 65;
-        shown.turn[1] = 15;
-    }
+    if (!shown.turned)
+        lumat_model_turn(model, shown.turn);
     framing place = lumat_model_framing(model);
     return lumat_draw_surfaces(model, &place, &shown, CHANNEL_LIT, target, runner);
 }
