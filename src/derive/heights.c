@@ -10,6 +10,7 @@ enum { FEW_TONES = 12 /* Up to this many, each was chosen; more are noise or a g
 static const float farthest_level = 2.5F, hole_level = -3, joint_level = -2.5F;
 static const float usual_range = 4; /* Art with fewer levels is shallower than its `depth`. */
 static const float kept_remainder = 0.15F, brick_face = 0.6F;
+static const float calm_step = 0.1F * 255;
 
 static uint16_t stored(float level)
 {
@@ -80,6 +81,8 @@ static void level_texels(const recipe *r, const masker *m, bool as_steps, uint16
     }
     float step = r->whole[KEY_STEP]->dark * 255;
     float unit = MAX(tones.deviation, MAX(step, 1));
+    /* On a mirror the faintest step shows, so a large `step` also levels what lies within it. */
+    float kept = step < calm_step ? kept_remainder : 0;
     float by_luma[256];
     size_t tone_count = 0;
     for (uint32_t luma = 0; luma < 256; luma++) {
@@ -89,13 +92,13 @@ static void level_texels(const recipe *r, const masker *m, bool as_steps, uint16
         float level = ((float)luma - (float)tones.median) / unit;
         level = CLAMP(level, -farthest_level, farthest_level);
         float whole = (float)(int)(level + (level < 0 ? -0.499F : 0.499F));
-        by_luma[luma] = as_steps ? whole + (level - whole) * kept_remainder : level;
+        by_luma[luma] = as_steps ? whole + (level - whole) * kept : level;
         tone_count++;
     }
     float one_byte =
         usual_range * SINK_UNITS / MAX(units_of(r->whole[KEY_DEPTH]->dark), SINK_UNITS);
     float gap = MAX(step / 5, tone_count > FEW_TONES ? unit / 4 : 0);
-    if (as_steps)
+    if (as_steps && kept > 0)
         keep_tones_apart(p, tones.median, MAX((int)gap, 1), MIN(1.25F * one_byte, 0.6F), by_luma);
     float sign = r->whole[KEY_INVERT]->choice ? -1 : 1;
     uint16_t table[256];

@@ -13,7 +13,7 @@ typedef struct masker {
 
 /* Valid until the next call. */
 const uint8_t *lumat_mask_of(masker *m, const texel_set *set);
-/* Fills `out` with mortar that is lighter than its bricks. False if there is none. */
+/* Fills `out` with the joints between bricks. False if there is none. */
 bool lumat_find_mortar(const picture *p, uint8_t *out);
 
 #endif

@@ -1,4 +1,4 @@
-/* Finding mortar that brightness alone would raise. */
+/* Finding the joints of masonry, which may be darker, lighter or greyer than its bricks. */
 #include "derive/masks.h"
 
 /* How a mask lies across the rows. Nothing here changes when a tile is shifted. */
@@ -10,7 +10,7 @@ typedef struct lattice {
 } lattice;
 
 /* A mask's values: in the pattern; not in it; and so unlike it that a row is broken there. */
-enum { OUTSIDE, INSIDE, BREAK };
+enum { OUTSIDE, INSIDE, BREAK, SPECK = INSIDE | BREAK /* Was inside, and is dropped. */ };
 
 static bool fills_row(const picture *p, const uint8_t *mask, size_t y, size_t most_breaks,
                       size_t *count)
@@ -59,16 +59,36 @@ static bool find_by_colour(const picture *p, uint8_t *out)
     return lumat_spread_of(&saturations).deviation >= FAINT && is_joint_pattern(p, out, 0);
 }
 
+/* Drops the specks on the bricks: what is neither in a course, nor part of an upright line. */
+static void keep_lines(const picture *p, uint8_t *mask, size_t most_breaks)
+{
+    for (uint32_t y = 0; y < p->height; y++) {
+        size_t count = 0;
+        if (fills_row(p, mask, y, most_breaks, &count))
+            continue;
+        uint8_t *row = mask + (size_t)y * p->width;
+        const uint8_t *above = mask + (size_t)before(y, p->frame_height, true) * p->width;
+        const uint8_t *below = mask + (size_t)after(y, p->frame_height, true) * p->width;
+        for (uint32_t x = 0; x < p->width; x++) {
+            bool between = (above[x] & INSIDE) + (below[x] & INSIDE) == 2;
+            row[x] = row[x] == INSIDE && !between ? SPECK : row[x];
+        }
+    }
+}
+
 /* A row of the bricks' lit edges is light too, but each upright joint breaks it. */
 static bool find_by_tone(const picture *p, uint8_t *out)
 {
+    enum { DIMMEST_MORTAR = 80 };
     for (size_t i = 0; i < p->area; i++) {
         uint8_t other = p->luma[i] > p->tones.mean ? BREAK : OUTSIDE;
         out[i] = p->luma[i] < p->tones.mean - 0.5F * p->tones.deviation ? INSIDE : other;
     }
     /* Dark joints are the rule, even where a lit corner cuts into them. */
-    if (is_joint_pattern(p, out, p->width / 16))
-        return false;
+    if (is_joint_pattern(p, out, p->width / 16)) {
+        keep_lines(p, out, p->width / 16);
+        return true;
+}
     uint32_t split = 0;
     for (int attempt = 0; attempt < 2; attempt++) {
         split = lumat_split_of(&p->lumas, split);
@@ -77,7 +97,7 @@ static bool find_by_tone(const picture *p, uint8_t *out)
                 p->luma[i] < p->tones.mean + 0.3F * p->tones.deviation ? BREAK : OUTSIDE;
             out[i] = p->luma[i] >= split ? INSIDE : other;
         }
-        if (is_joint_pattern(p, out, p->width / 40))
+        if (split >= DIMMEST_MORTAR && is_joint_pattern(p, out, p->width / 40))
             return true;
     }
     return false;

@@ -117,6 +117,7 @@ bool lumat_read_picture(lumat_image image, lumat_frames frames, arena *memory, p
     for (size_t i = 0; i < out->area; i++) {
         texel t = out->texels[i];
         out->luma[i] = (uint8_t)((77 * t.r + 150 * t.g + 29 * t.b + 128) >> 8);
+        out->is_used[out->luma[i]] = true;
         most_alpha = MAX(most_alpha, t.a);
     }
     out->solid_from = (uint8_t)(most_alpha / 2 + 1);

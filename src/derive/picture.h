@@ -28,6 +28,7 @@ typedef struct picture {
     uint8_t *luma;
     uint8_t solid_from; /* Texels with less alpha are holes. */
     histogram lumas;    /* Of the solid texels. */
+    bool is_used[256];  /* Whether any texel has this luma. */
     spread tones;
     uint32_t traits; /* A bit for each art_trait. */
 } picture;

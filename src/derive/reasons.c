@@ -28,7 +28,7 @@ static void settle_auto(const stroke *s, const lumat_derived *result, bool has_j
         out->value = outcomes[result->relief][0];
         out->fact = outcomes[result->relief][1];
     } else if (s->key == KEY_JOINTS && s->value->choice == JOINTS_AUTO) {
-        out->fact = has_joints ? "mortar found in the art" : "no light mortar in the art";
+        out->fact = has_joints ? "mortar found in the art" : "no mortar found in the art";
     } else if (s->key == KEY_WRAP && s->value->choice == SWITCH_AUTO) {
         out->value = result->wraps ? "yes" : "no";
         out->fact = result->wraps ? "it is a tile" : "it is a sprite or a skin";

@@ -36,8 +36,10 @@ static void tabulate(const stroke *s, const picture *p, const uint8_t *mask, uin
             masked.counts[p->luma[i]] += mask[i];
         tones = lumat_spread_of(&masked);
     }
-    float rate = 0.25F / MAX(tones.deviation, 4);
+    float rate = 0.25F / MAX(tones.deviation, 8);
     for (int luma = 0; luma < 256; luma++) {
+        if (!p->is_used[luma])
+            continue;
         float along = 0.5F + ((float)luma - tones.mean) * rate;
         bytes[luma] = byte_of(s->key, v->dark + (v->light - v->dark) * CLAMP(along, 0, 1));
     }
