@@ -88,7 +88,7 @@ static bool find_by_tone(const picture *p, uint8_t *out)
     if (is_joint_pattern(p, out, p->width / 16)) {
         keep_lines(p, out, p->width / 16);
         return true;
-}
+    }
     uint32_t split = 0;
     for (int attempt = 0; attempt < 2; attempt++) {
         split = lumat_split_of(&p->lumas, split);

@@ -19,8 +19,10 @@ static uint32_t channel_of(slot s)
     case SLOT_ROUGHNESS:
         return LUMAT_CHANNEL_SMOOTHNESS;
     case SLOT_METAL:
+    case SLOT_REFLECTANCE:
         return LUMAT_CHANNEL_METAL;
     case SLOT_SCATTERING:
+    case SLOT_POROSITY:
         return LUMAT_CHANNEL_POROSITY;
     case SLOT_GLOW:
     case SLOT_EMISSION:
@@ -92,7 +94,7 @@ static bool is_map(const base_name *base, const map_name *name, located file)
         return true;
     if (name->strength == FAINT_WORD && has_relative(base, "_w")) /* A compass. */
         return false;
-    if (channels_of(name->kind) == LUMAT_CHANNEL_EMISSION)
+    if (channels_of(name->kind) & LUMAT_CHANNEL_EMISSION) /* These may have any colours. */
         return true;
     lumat_bitmap bitmap;
     if (lumat_located_decode(file, LUMAT_NORMAL, base->sources->options.max_memory, &bitmap,
@@ -140,19 +142,6 @@ bool lumat_is_painted_map(const painted_maps *maps, const char *name)
     return lumat_map_get(&maps->by_name, name, strlen(name)) != NOT_IN_MAP;
 }
 
-static void offer(material *m, located file, const map_kind *kind)
-{
-    for (uint8_t channel = 0; channel < 4; channel++) {
-        slot s = kind->channels[channel];
-        if (s == NO_SLOT || (m->maps[s].file.tree && m->maps[s].rank >= kind->rank))
-            continue;
-        m->maps[s] =
-            (map_source){file, LUMAT_LAYOUT_LOOSE, .channel = channel,
-                         .inverted = kind->inverted && s == SLOT_ROUGHNESS, .rank = kind->rank};
-        m->green = kind->green ? kind->green : m->green;
-    }
-}
-
 void lumat_compose_painted(const painted_maps *maps, const lumat_sources *sources, lumat_art *art,
                            notes *list)
 {
@@ -167,7 +156,7 @@ void lumat_compose_painted(const painted_maps *maps, const lumat_sources *source
         const painted_map *map = &maps->items[index];
         if (map->tier > own_tier)
             continue;
-        offer(&m, map->file, map->kind);
+        lumat_offer_map(&m, map->file, map->kind);
         art->painted_channels |= channels_of(map->kind);
     }
     /* Emitted colour is stored as a share of the albedo. */

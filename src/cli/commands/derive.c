@@ -62,14 +62,11 @@ static int write_pack(const cli_session *session)
 {
     lumat_sink *sink = NULL;
     int code = cli_game.game ? cli_apply_overrides(session, &cli_reporter) : EXIT_OK;
-    if (code == EXIT_OK && !cli_deriving.deriver)
-        code = cli_start_deriving(session->sources);
     if (code == EXIT_OK)
         code = cli_open_sink(output, NULL, &sink);
     if (code != EXIT_OK)
         return code;
     cli_guard_file(sink, cli_game.path);
-    cli_guard_rules(sink);
     const lumat_derive_job job = {.struct_size = sizeof job,
                                   .all = take_all,
                                   .replace_edited = cli.force,
@@ -107,7 +104,6 @@ static int run(int count, char **arguments)
     if (code == EXIT_OK)
         code = print_rules ? show_rules() : write_pack(&session);
     cli_close_session(&session);
-    cli_stop_deriving();
     cli_close_game();
     return code;
 }
