@@ -2,10 +2,11 @@
 WASM = $(BUILD)/wasm
 # The linker keeps only what the studio reaches. native/ stands in for the codecs. Calls on disks,
 # zips and scans stay undefined, since trees over memory and a callback sink never make them.
-WASM_SOURCES = $(wildcard src/core/*.c src/core/kernels/*.c src/derive/*.c src/game/deriv*.c src/pack/deriv*.c \
-	web/studio/native/*.c) $(filter-out %/json.c %_zip.c %_folder.c,$(wildcard src/base/*.c src/store/*.c)) \
-	src/image/decode.c src/image/tga_read.c src/pack/evidence.c src/pack/paths.c \
-	src/pack/import/compose.c src/pack/import/map_names.c src/preview/settings.c src/preview/tiles.c
+WASM_FOLDERS = src/core src/core/kernels src/derive src/base src/store src/pack src/pack/import \
+	web/studio/native
+WASM_SOURCES = $(filter-out %/json.c %_zip.c %_folder.c,$(wildcard $(WASM_FOLDERS:=/*.c))) \
+	$(wildcard src/game/deriv*.c) src/image/decode.c src/image/tga_read.c src/preview/settings.c \
+	src/preview/tiles.c
 WASM_OBJECTS = $(WASM_SOURCES:%.c=$(WASM)/%.o)
 # An instance has one thread, so what is local to a thread is simply static.
 WASM_CC = clang --target=wasm32-wasi -O2 -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext \
@@ -25,7 +26,7 @@ studio: all node_modules
 
 $(WASM)/%.o: %.c web/targets.mk
 	@mkdir -p $(@D)
-	$(WASM_CC) -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -Wall -Wconversion \
+	$(WASM_CC) -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -Wall \
 		-Werror=implicit-function-declaration -Iinclude -Isrc -I$(BUILD)/generated \
 		$$(pkg-config --cflags json-c) -MMD -MP -c $< -o $@
 

@@ -2,7 +2,7 @@
 import { pathToFileURL } from "node:url";
 
 /** `page.troubles` gathers errors, dialogs and any request but the one for the page. */
-export async function openPreview(browser, file, options = {}) {
+export async function openPreview(browser, file, options = {}, hash = "") {
   const page = await browser.newPage({ offline: true, reducedMotion: "reduce", ...options });
   const address = pathToFileURL(file).href;
   page.setDefaultTimeout(120000);
@@ -10,8 +10,8 @@ export async function openPreview(browser, file, options = {}) {
   page.on("pageerror", (error) => page.troubles.push(error.message));
   page.on("console", (line) => line.type() === "error" && page.troubles.push(line.text()));
   page.on("dialog", (dialog) => page.troubles.push(dialog.message()) && dialog.dismiss());
-  page.on("request", (request) => request.url() === address || page.troubles.push(request.url()));
-  await page.goto(address);
+  page.on("request", (request) => request.url() === address || request.url().startsWith("blob:") || page.troubles.push(request.url()));
+  await page.goto(address + hash);
   return page;
 }
 

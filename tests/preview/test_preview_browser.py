@@ -58,10 +58,11 @@ def test_the_shader_compiles_alone(tmp_path, start):
     subprocess.run(["glslangValidator", tmp_path / "a.frag"], check=True)
 
 
-def test_the_manuals_shader_compiles(tmp_path):
+@pytest.mark.parametrize("start", ["#version 330 core", "#version 300 es\nprecision highp float;"])
+def test_the_manuals_shader_compiles(tmp_path, start):
     shader = (ROOT / "shaders" / "lumat.glsl").read_text()
     example = (ROOT / "docs" / "preview.md").read_text().split("```glsl")[1].split("```")[0]
-    (tmp_path / "a.frag").write_text(f"#version 300 es\nprecision highp float;\n{shader}{example}")
+    (tmp_path / "a.frag").write_text(f"{start}\n{shader}{example}")
     subprocess.run(["glslangValidator", tmp_path / "a.frag"], check=True)
 
 

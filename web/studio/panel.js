@@ -135,6 +135,6 @@ export class MaterialPanel {
       inputById(`make-${role}`).disabled = !this.#colour || inputById(role === "joint" ? "depth" : "glow").disabled;
     }
     this.#palette.show(this.#colour, roles);
-    byId("colour-hint").textContent = this.#colour ? `Make ${this.#colour}, and colours near it:` : "Pick a colour here or on the block, then make it:";
+    byId("colour-hint").textContent = this.#colour ? `Make ${this.#colour} and its like:` : "Pick a colour, then make it:";
   }
 }

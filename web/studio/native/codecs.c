@@ -3,6 +3,7 @@
 #include "host.h"
 
 #include "image/decode.h"
+#include "image/png_deep.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -54,7 +55,7 @@ static lumat_status sift_chunks(decoder *d, buffer *kept)
         if (sound && length == 4 && memcmp(type, "gAMA", 4) == 0)
             gamma = big_endian(type + 4, 4);
         if (memcmp(type, "IEND", 4) == 0) {
-            d->facts.gamma = is_srgb ? 0 : (gamma < 43182 || gamma > 47847 ? gamma : 0);
+            d->facts.gamma = is_srgb ? 0 : lumat_effective_gamma(gamma);
             return kept->failed ? OUT_OF_MEMORY(d->error) : LUMAT_OK;
         }
         at += length + CHUNK_OVERHEAD;
@@ -91,6 +92,31 @@ lumat_status lumat_decode_png(decoder *d)
     if (status == LUMAT_OK && d->facts.gamma && d->decoding == LUMAT_DECODE_ALBEDO)
         apply_gamma(d->bitmap, d->facts.gamma);
     return status;
+}
+
+bool lumat_png_is_deep(const uint8_t *data, size_t size)
+{
+    enum { DEPTH_OFFSET = 24 };
+    return size > DEPTH_OFFSET && memcmp(data, "\x89PNG", 4) == 0 && data[DEPTH_OFFSET] == 16;
+}
+
+lumat_status lumat_decode_deep_png(const uint8_t *data, size_t size, uint64_t max_bytes,
+                                   deep_bitmap *out)
+{
+    deep_bitmap deep = {NULL, big_endian(data + 16, 4), big_endian(data + 20, 4)};
+    uint64_t bytes = 2 * sizeof(texel) * (uint64_t)deep.width * deep.height;
+    *out = (deep_bitmap){0};
+    if (bytes > (max_bytes ? max_bytes : LUMAT_DEFAULT_MAX_MEMORY))
+        return LUMAT_OVER_LIMIT;
+    buffer kept = {0};
+    if (sift_chunks(&(decoder){.data = data, .size = size}, &kept) == LUMAT_OK)
+        deep.rgba = malloc((size_t)bytes);
+    if (deep.rgba && host_decode_deep_png((uint8_t *)kept.data, kept.size, deep.rgba, (size_t)bytes))
+        *out = deep;
+    else
+        free(deep.rgba);
+    free(kept.data);
+    return out->rgba ? LUMAT_OK : LUMAT_NO_MEMORY;
 }
 
 lumat_status lumat_decode_jpeg(decoder *d)

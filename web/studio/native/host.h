@@ -26,6 +26,7 @@ void IMPORTED(progress)(size_t done, size_t total);
 
 /* These fail unless the image has that size. */
 bool IMPORTED(decode_png)(const uint8_t *data, size_t size, uint8_t *rgba, size_t rgba_size);
+bool IMPORTED(decode_deep_png)(const uint8_t *data, size_t size, uint8_t *rgba, size_t rgba_size);
 bool IMPORTED(decode_jpeg)(const uint8_t *data, size_t size, uint8_t *rgba, size_t rgba_size);
 /* Returns a block from studio_allocate(), or NULL. */
 uint8_t *IMPORTED(encode_png)(const uint8_t *rgba, uint32_t width, uint32_t height, size_t *size);

@@ -2,7 +2,7 @@
 /// <reference path="../../../node_modules/@jsquash/jpeg/emscripten-types.d.ts" />
 import createJpegDecoder from "@jsquash/jpeg/codec/dec/mozjpeg_dec.js";
 import jpegModule from "@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm";
-import { decode, encode, initSync } from "@jsquash/png/codec/pkg/squoosh_png.js";
+import { decode, decode_rgba16, encode, initSync } from "@jsquash/png/codec/pkg/squoosh_png.js";
 // @ts-expect-error The package describes the module's exports, but the bundler gives its bytes.
 import pngModule from "@jsquash/png/codec/pkg/squoosh_png_bg.wasm";
 
@@ -18,6 +18,18 @@ export async function loadCodecs() {
   return {
     /** @param {Uint8Array} bytes */
     decodePng: (bytes) => decode(bytes).data,
+    /**
+     * Each channel's high byte comes first.
+     * @param {Uint8Array} bytes
+     */
+    decodeDeepPng(bytes) {
+      const image = decode_rgba16(bytes);
+      const channels = image.data;
+      const out = new DataView(new ArrayBuffer(2 * channels.length));
+      channels.forEach((value, i) => out.setUint16(2 * i, value));
+      image.free();
+      return new Uint8ClampedArray(out.buffer);
+    },
     /** @param {Uint8Array<ArrayBuffer>} bytes */
     decodeJpeg(bytes) {
       complaints = [];

@@ -23,7 +23,7 @@ export class Engine {
   static async create() {
     const engine = new Engine();
     const module = await WebAssembly.compile(library);
-    // The C runtime asks the system for its environment, which is empty. It needs nothing else.
+    // Of the system, only the environment is ever asked for, and it is empty.
     const system = Object.fromEntries(WebAssembly.Module.imports(module).map(({ name }) => [name, () => {
       throw new Error(`the studio has no ${name}`);
     }]));
@@ -197,6 +197,7 @@ export class Engine {
       file: (path, data, size) => this.#takeFile(this.#text(path), this.#bytes(data, size).slice()),
       progress: (done, total) => this.onProgress(done, total),
       decode_png: decoder(codecs.decodePng),
+      decode_deep_png: decoder(codecs.decodeDeepPng),
       decode_jpeg: decoder(codecs.decodeJpeg),
       encode_png: (rgba, width, height, size) => {
         try {
