@@ -6,7 +6,7 @@ import pytest
 
 from preview_cases import dome, material, render
 from support.command import BUILD, lumat
-from support.images import noise, solid
+from support.images import load, noise, solid
 from test_preview_browser import SIZE, difference, node, page_pictures
 
 pytestmark = pytest.mark.full
@@ -61,7 +61,9 @@ def test_the_page_draws_a_nodes_shape_as_the_picture_does(tmp_path):
     game = ("--game", write_scan(tmp_path, items))
     [pictures] = page_pictures(tmp_path, [(game, [(0, {}), (1, {})])])
     for picture, name in zip(pictures, items):
-        shaped = render(tmp_path, *game, "--nodes", name, shape=None, size=SIZE)
+        output = tmp_path / "_out" / "shaped.png"
+        lumat("preview", *game, "--nodes", name, "--pack", tmp_path, "--size", SIZE, "-o", output)
+        shaped = load(output).astype(int)
         cube = render(tmp_path, *game, "--nodes", name, shape="cube", size=SIZE)
         assert difference(picture, shaped) < 1.5 and difference(picture, cube) > 4, name
 
