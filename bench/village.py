@@ -1,0 +1,55 @@
+"""A corner of a village and a cave beneath it, in Minetest Game's nodes."""
+from pathlib import Path
+
+from stage import Box, View, box
+
+MINETEST_GAME = Path("/usr/share/games/minetest/games/minetest_game")
+
+STREET = View((-2.6, 2.0, -2.4), (2, 1.1, 1.6), 62)
+HOUSE = View((3.4, 2.0, -1.2), (-0.4, 1.3, 3), 62)
+CAVE = View((-2.4, -7.4, -2.2), (2, -8.1, 2), 62)
+
+
+def boxes() -> list[Box]:
+    def node(name: str, first: tuple[int, int, int], *last: int, param2: int = 0) -> Box:
+        return box(name if ":" in name or name == "air" else f"default:{name}", first, last or None,
+                   param2)
+
+    return [
+        node("stone", (-15, -12, -15), 15, -1, 15),
+        node("dirt_with_grass", (-15, 0, -15), 15, 0, 15),
+        node("cobble", (-4, 0, -1), 9, 0, 2),
+        node("mossycobble", (-1, 0, 2), 0, 0, 2),
+        node("sand", (2, 0, -6), 9, 0, -2),
+        node("water_source", (3, 0, -5), 8, 0, -2),
+        node("brick", (-3, 1, 3), 3, 3, 7),
+        node("stonebrick", (-3, 1, 3), 3, 1, 7),
+        node("air", (-2, 1, 4), 2, 3, 6),
+        node("tree", (3, 1, 3), 3, 3, 3),
+        node("tree", (-3, 1, 3), -3, 3, 3),
+        node("wood", (-3, 4, 3), 3, 4, 7),
+        node("glass", (-1, 2, 3)),
+        node("torch_wall", (1, 2, 2), param2=4),
+        node("bookshelf", (-2, 1, 2)),
+        node("furnace", (0, 1, 2)),
+        node("goldblock", (2, 1, 0)),
+        node("steelblock", (2, 1, 2)),
+        node("copperblock", (3, 1, 1)),
+        node("diamondblock", (3, 2, 1)),
+        node("stairs:stair_wood", (5, 1, 2)),
+        node("fence_wood", (4, 1, 3), 8, 1, 3),
+        node("tree", (9, 1, 5), 9, 4, 5),
+        node("leaves", (7, 4, 3), 11, 6, 7),
+        node("flowers:rose", (0, 1, -2)),
+        node("grass_4", (1, 1, -2)),
+        node("air", (-3, -9, -3), 3, -7, 3),
+        node("stone", (2, -9, 3), 3, -9, 3),
+        node("cobble", (-1, -10, -1), 1, -10, 1),
+        node("stone_with_gold", (4, -8, 1), 4, -8, 2),
+        node("stone_with_iron", (4, -9, 0)),
+        node("stone_with_diamond", (1, -8, 4)),
+        node("stone_with_mese", (0, -9, 4)),
+        node("stone_with_coal", (2, -7, 4), 3, -7, 4),
+        node("obsidian", (2, -10, -2), 3, -10, 1),
+        node("lava_source", (3, -10, -1)),
+        node("torch_wall", (2, -8, 3), param2=4)]
