@@ -6,8 +6,9 @@ from stage import Box, View, box
 MINETEST_GAME = Path("/usr/share/games/minetest/games/minetest_game")
 
 STREET = View((-2.6, 2.0, -2.4), (2, 1.1, 1.6), 62)
-HOUSE = View((3.4, 2.0, -1.2), (-0.4, 1.3, 3), 62)
-CAVE = View((-2.4, -7.4, -2.2), (2, -8.1, 2), 62)
+HOUSE = View((1.6, 2.1, -1.9), (0.2, 1.2, 3), 62)
+POND = View((0.6, 2.1, -2.2), (6, 0.4, -2), 62)
+CAVE = View((0.2, -7.9, -0.6), (2.6, -8.4, 2.6), 62)
 
 
 def boxes() -> list[Box]:

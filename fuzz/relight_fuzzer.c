@@ -28,7 +28,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     install_and_remove(text.data);
     buffer shader = {0};
     if (lumat_shader_fits(text.data, NULL) == LUMAT_OK)
-        lumat_shader_write(&shader, text.data, (lumat_strengths){1, 1, 1, 1}, true);
+        lumat_shader_write(&shader, text.data, (lumat_strengths){1, 1, 1, 1, 1}, true);
     free(shader.data);
     free(text.data);
     return 0;

@@ -38,6 +38,7 @@ LUMAT_API lumat_status lumat_client_settings(const char *wanted, lumat_bytes *pa
 /* 1 is the usual strength, and 0 turns the effect off. This struct never grows. */
 typedef struct lumat_strengths {
     float relief, gloss, glow, parallax;
+    float warmth; /* Of lamplight. */
 } lumat_strengths;
 
 /* Zero selects the default. Later versions only append fields. */

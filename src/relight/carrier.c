@@ -8,6 +8,8 @@
 
 enum { MOST_DIGIT = 15, LEAST_RANGE = 32 /* The depth of digit 15 in range 0, in _n's units. */ };
 
+enum { WHOLE = 256, LEAST_DARKENED_ALPHA = 64 };
+
 typedef enum substance { ORDINARY, WATERY, GEM, WAXY, LEAFY, METAL, GOLD, COPPER } substance;
 enum { GOLD_NUMBER = 231, COPPER_NUMBER = 234 };
 
@@ -48,21 +50,27 @@ static uint8_t lean_digit(uint8_t byte)
     return (uint8_t)(7 + lrintf(copysignf(7 * s, lean)));
 }
 
-/* The one of four neighbouring values around `byte` that ends in these two bits. */
-static uint8_t with_low_bits(uint8_t byte, unsigned bits)
+/* The one of four neighbouring values around `value` that ends in these two bits. */
+static int with_low_bits(int value, int most, int bits)
 {
-    unsigned first = (unsigned)CLAMP(byte - 1 - (byte & 1), 0, 252);
-    return (uint8_t)(first + ((bits - first) & 3));
+    int first = CLAMP(value - 1 - (value & 1), 0, most - 3);
+    return first + ((bits - first + 256) & 3);
 }
 
+/* A client will keep `kept` 256ths of each colour, rounded down, and the data is for after that. */
 static void write_cell(lumat_bitmap carrier, size_t x, size_t y, carrier_kind kind, texel colour,
-                       const uint8_t digits[4])
+                       int kept, const uint8_t digits[4])
 {
-    int blue = CLAMP(colour.b - 2, 0, 251);
-    for (size_t i = 0; i < 4; i++)
-        ((texel *)carrier.rgba)[(2 * y + i / 2) * carrier.width + 2 * x + i % 2] =
-            (texel){with_low_bits(colour.r, digits[i] >> 2), with_low_bits(colour.g, digits[i] & 3),
-                    (uint8_t)(blue + markers[kind][i]), colour.a};
+    int most = 255 * kept / WHOLE;
+    for (size_t i = 0; i < 4; i++) {
+        const int wanted[] = {with_low_bits(colour.r * kept / WHOLE, most, digits[i] >> 2),
+                              with_low_bits(colour.g * kept / WHOLE, most, digits[i] & 3),
+                              CLAMP(colour.b * kept / WHOLE - 2, 0, most - 4) + markers[kind][i]};
+        uint8_t *out = carrier.rgba + ((2 * y + i / 2) * carrier.width + 2 * x + i % 2) * 4;
+        for (size_t c = 0; c < 3; c++)
+            out[c] = (uint8_t)(kept == WHOLE ? wanted[c] : (wanted[c] * WHOLE + kept - 1) / kept);
+        out[3] = colour.a;
+    }
 }
 
 /* The texel in the middle of a cell. */
@@ -91,8 +99,7 @@ static void find_heights(const lumat_image *planes, carrier_size size, uint8_t *
             }
 }
 
-static void write_cells(const lumat_image *planes, carrier_kind kind, carrier_size size,
-                        lumat_bitmap carrier)
+static void write_cells(const lumat_image *planes, carrier_kind kind, carrier_size size, bool is_darkened, lumat_bitmap carrier)
 {
     uint8_t top = 0;
     uint8_t floor = 0;
@@ -118,12 +125,14 @@ static void write_cells(const lumat_image *planes, carrier_kind kind, carrier_si
                 digits[2] = lean_digit(normal.g);
                 digits[3] = shared[y % 2 * 2 + x % 2];
             }
-            write_cell(carrier, x, y, kind, pick(planes, LUMAT_ALBEDO, size, x, y), digits);
+            texel colour = pick(planes, LUMAT_ALBEDO, size, x, y);
+            int kept = is_darkened && colour.a >= LEAST_DARKENED_ALPHA ? colour.a + (colour.a >> 7) : WHOLE;
+            write_cell(carrier, x, y, kind, colour, kept, digits);
         }
 }
 
 lumat_status lumat_carrier_encode(const lumat_image planes[LUMAT_PLANE_COUNT], carrier_kind kind,
-                                  carrier_size size, lumat_bitmap *out)
+                                  carrier_size size, bool is_darkened, lumat_bitmap *out)
 {
     *out = (lumat_bitmap){malloc((size_t)size.width * size.height * 16), 2 * size.width,
                           2 * size.height};
@@ -144,7 +153,7 @@ lumat_status lumat_carrier_encode(const lumat_image planes[LUMAT_PLANE_COUNT], c
         fitted[p] = wanted;
     }
     if (status == LUMAT_OK)
-        write_cells(fitted, kind, size, *out);
+        write_cells(fitted, kind, size, is_darkened, *out);
     for (size_t p = 0; p < LUMAT_PLANE_COUNT; p++)
         free(reduced[p]);
     if (status != LUMAT_OK) {

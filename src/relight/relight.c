@@ -237,7 +237,7 @@ static lumat_status add_files(writing *w, const relit_tiles *tiles)
     buffer text = {0};
     if (status == LUMAT_OK) {
         lumat_shader_write(&text, job->client_shader,
-                           job->strengths ? *job->strengths : (lumat_strengths){1, 1, 1, 1},
+                           job->strengths ? *job->strengths : (lumat_strengths){1, 1, 1, 1, 1},
                            w->totals.maps != 0);
         status = add_text(w, "shaders/" NODE_SHADER, &text);
     }
@@ -267,7 +267,7 @@ static lumat_status check_job(const lumat_relight_job *job, lumat_error *error)
         return FAIL(error, LUMAT_BAD_ARGUMENT,
                     "the folder's path has a line break, which a setting cannot hold");
     if (s && !(is_strength(s->relief) && is_strength(s->gloss) && is_strength(s->glow) &&
-               is_strength(s->parallax)))
+               is_strength(s->parallax) && is_strength(s->warmth)))
         return FAIL(error, LUMAT_BAD_ARGUMENT, "a strength runs from 0 to 4");
     lumat_error why;
     if (lumat_shader_fits(job->client_shader, &why) != LUMAT_OK)

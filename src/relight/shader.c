@@ -148,6 +148,13 @@ static void define_strength(buffer *out, const char *name, float value)
                        thousandths % 1000);
 }
 
+static const char *sky_colour(const char *client)
+{
+    if (count_of(client, "vec4 fogColor ;"))
+        return "fogColor.rgb";
+    return count_of(client, "vec4 skyBgColor ;") ? "skyBgColor.rgb" : "vec3(0.7, 0.85, 1)";
+}
+
 void lumat_shader_write(buffer *out, const char *client, lumat_strengths strengths, bool has_maps)
 {
     bool has_shadow_map =
@@ -165,6 +172,8 @@ void lumat_shader_write(buffer *out, const char *client, lumat_strengths strengt
     define_strength(out, "GLOSS", strengths.gloss);
     define_strength(out, "GLOW", strengths.glow);
     define_strength(out, "PARALLAX", strengths.parallax);
+    define_strength(out, "WARMTH", strengths.warmth);
+    lumat_buffer_print(out, "#define LUMAT_SKY_COLOUR %s\n", sky_colour(client));
     lumat_buffer_print(out,
                        "#define LUMAT_HAS_MAPS %d\n#define LUMAT_CLIENT_HAS_SUN %d\n"
                        "#define LUMAT_CLIENT_HAS_SHADOW_MAP %d\n"

@@ -7,6 +7,7 @@
 
 enum {
     FIRST_WITH_OVERLAYS = 516,   /* The client version from which override.txt can name them. */
+    FIRST_TO_COPY_FRAMES = 513, /* Older ones draw each frame onto black, by its alpha. */
     CLIENT_BYTES_PER_TEXEL = 12, /* It holds about three copies of each texture. */
     MOST_CELLS = 4096,
     EAGER_CELLS = 64 * 64,    /* A carrier this small is made at once, as it will likely fit. */
@@ -145,10 +146,13 @@ static lumat_status write_override(relit_tile *tile, bool for_guests)
     return text.failed ? LUMAT_NO_MEMORY : tile->status;
 }
 
-static lumat_status encode(relit_tile *tile, const lumat_image *planes, bool for_guests)
+static lumat_status encode(relit_tile *tile, const lumat_image *planes, const lumat_relight_job *job)
 {
+    bool for_guests = job->for_guests;
+    bool is_darkened = tile->source->animation != LUMAT_STILL && job->client_version &&
+                       job->client_version < FIRST_TO_COPY_FRAMES;
     lumat_bitmap carrier;
-    lumat_status status = lumat_carrier_encode(planes, tile->plan.kind, tile->size, &carrier);
+    lumat_status status = lumat_carrier_encode(planes, tile->plan.kind, tile->size, is_darkened, &carrier);
     if (status == LUMAT_OK && for_guests) {
         /* Drawing over the plain tile would blend the data away; a space would end the line. */
         tile->is_inline = is_translucent(carrier) || strpbrk(tile->source->expression, " \t\r\n");
@@ -190,7 +194,7 @@ static void bake_tile(void *argument, size_t index)
         uint64_t frames = (uint64_t)tile->plan.frames.columns * tile->plan.frames.rows;
         uint64_t cells = (uint64_t)tile->size.width * tile->size.height;
         if (cells && (!b->is_first_pass || cells / frames <= EAGER_CELLS))
-            tile->status = encode(tile, planes, b->tiles->job->for_guests);
+            tile->status = encode(tile, planes, b->tiles->job);
     }
     lumat_release(material);
 }

@@ -8,7 +8,7 @@
 #include <string.h>
 
 static const char *output, *client_path, *config, *server;
-static const char *relief, *gloss, *glow, *parallax;
+static const char *relief, *gloss, *glow, *parallax, *warmth;
 static cli_paths mods, without;
 static uint64_t texture_memory;
 static bool play, install, uninstall, guests;
@@ -188,7 +188,8 @@ static int run(int count, char **arguments)
         !read_strength("relief", relief, &strengths.relief) ||
         !read_strength("gloss", gloss, &strengths.gloss) ||
         !read_strength("glow", glow, &strengths.glow) ||
-        !read_strength("parallax", parallax, &strengths.parallax))
+        !read_strength("parallax", parallax, &strengths.parallax) ||
+        !read_strength("warmth", warmth, &strengths.warmth))
         return EXIT_USAGE;
     if (uninstall)
         return cli_uninstall(config, client_path);
@@ -229,6 +230,7 @@ static const cli_option options[] = {
     {"gloss", "N", "strength of highlights and reflections, likewise", .text = &gloss},
     {"glow", "N", "strength of emission, likewise", .text = &glow},
     {"parallax", "N", "depth of painted height, likewise", .text = &parallax},
+    {"warmth", "N", "how much the colour of fire is in lamplight, likewise", .text = &warmth},
     {"texture-memory", "BYTES", "what the pack may add to the client (default 256M)",
      .number = &texture_memory, .least = 1, .most = INT64_MAX},
     {"guests", NULL, "let those who join a game that you host see the plain textures",

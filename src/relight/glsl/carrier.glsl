@@ -60,9 +60,10 @@ LumatCell lumat_find_cell(vec2 uv) {
     bool doubles = (side & (side - 1)) == 0;
     float most = min(floor(float(side) / LUMAT_LEAST_SIDE), 32.0);
     LumatCell cell = LumatCell(LUMAT_NO_CARRIER, doubles ? 1.0 : most, vec2(1), vec4(0), 0.0);
-    bool searching = most >= 1.0;
-    while (searching) {
-        float f = cell.factor;
+    float next = max(cell.factor, 1.0);
+    // A software renderer runs every branch, and a loop that tests first once more than it need.
+    do {
+        float f = cell.factor = next;
         cell.count = floor(size / (2.0 * f) + 0.5);
         vec2 corner = min(floor(fract(uv) * cell.count), cell.count - 1.0) * 2.0 * f;
         vec4 a = lumat_bytes(corner + floor(0.5 * f)), b = lumat_bytes(corner + vec2(f, 0));
@@ -74,10 +75,9 @@ LumatCell lumat_find_cell(vec2 uv) {
                       : marker == vec3(-4, -3, -1) ? LUMAT_MAPS : LUMAT_NO_CARRIER;
         cell.digits = lumat_digits(reds, greens);
         cell.alpha = a.a;
-        float next = doubles ? 2.0 * f : f - 1.0;
-        searching = cell.kind == LUMAT_NO_CARRIER && next >= 1.0 && next <= most;
-        if (searching) cell.factor = next;
-    }
+        next = doubles ? 2.0 * f : f - 1.0;
+    } while (cell.kind == LUMAT_NO_CARRIER && next >= 1.0 && next <= most);
+    if (most < 1.0) cell.kind = LUMAT_NO_CARRIER;
     return cell;
 }
 
@@ -101,7 +101,7 @@ void lumat_read_finish(vec3 digits, inout LumatTexel t) {
 
 // How deep a step of digit 15 lies, in nodes.
 float lumat_read_range(vec3 digits) {
-    return LUMAT_DEPTH / 8.0 * exp2(floor(digits.y / 8.0) + 2.0 * floor(digits.z / 8.0));
+    return LUMAT_DEPTH / 8.0 * (digits.y < 8.0 ? 1.0 : 2.0) * (digits.z < 8.0 ? 1.0 : 4.0);
 }
 
 // A digit of a map's depth, as a share of LUMAT_DEPTH.

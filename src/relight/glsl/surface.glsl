@@ -1,14 +1,15 @@
 // From a carrier's cell to the texel that is lit: chamfers for steps, and parallax for maps.
 
-const float LUMAT_CHAMFER = 0.16;  // How far a chamfer reaches into a cell.
-const float LUMAT_STEEPNESS = 40.0;  // Its slope for each node of difference in depth.
+const float LUMAT_CHAMFER = 0.18;  // How far a chamfer reaches into a cell.
+const float LUMAT_STEEPNESS = 55.0;  // Its slope for each node of difference in depth.
 
 // Where a fragment lies on its face.
 struct LumatPlace {
     vec2 uv, uv_dx, uv_dy;
     vec2 footprint;  // Of the pixel, in cells.
     vec2 uv_per_node;
-    vec3 to_eye;  // In the face's frame.
+    vec3 to_eye;    // In the face's frame.
+    vec2 to_light;  // Likewise, and shorter where the light has no one direction.
 };
 
 // What a cell says about the fragment.
@@ -32,11 +33,10 @@ LumatShape lumat_steps(LumatCell cell, LumatPlace place) {
     vec2 blur = max(place.footprint, 0.02);
     vec2 seen = clamp(2.0 - 1.6 * blur, 0.0, 1.0);
     vec2 covered = min(gap + 0.5 * blur, LUMAT_CHAMFER) - max(gap - 0.5 * blur, -LUMAT_CHAMFER);
-    // The foot of a step gets less light, and its lip more.
-    vec2 foot = (1.0 - 2.0 * gap) * min(2.0 * gap / blur, 1.0) * drop * seen;
-    return LumatShape(side * drop * seen * max(covered, 0.0) / blur,
-                      1.0 + dot(min(foot, 0.0), vec2(0.3)) + dot(max(foot, 0.0), vec2(0.15)),
-                      cell.digits.yzw);
+    // A step shades its foot, most of all on the side away from the light, and its lip gets more.
+    vec2 near = (1.0 - 2.0 * gap) * min(2.0 * gap / blur, 1.0) * drop * seen;
+    float shade = dot(min(near, 0.0), 0.24 + 0.4 * side * place.to_light) + dot(max(near, 0.0), vec2(0.2));
+    return LumatShape(side * drop * seen * max(covered, 0.0) / blur, 1.0 + shade, cell.digits.yzw);
 }
 
 #if LUMAT_HAS_MAPS
@@ -47,17 +47,17 @@ float lumat_depth_at(LumatCell cell, vec2 at) {
 
 // Follows the eye's ray down to the surface: a march, then a bisection.
 vec2 lumat_descend(LumatCell cell, vec2 at, vec2 travel) {
-    float above = 0.0, below = -1.0, tried = 0.0;
+    if (cell.kind != LUMAT_MAPS || cell.digits.x == 0.0) travel = vec2(0);
+    float above = 0.0, below = travel == vec2(0) ? 0.0 : -1.0;
     float stride = 1.0 / clamp(ceil(1.5 * length(travel)), 2.0, 12.0);
-    bool searching = cell.digits.x > 0.0 && dot(travel, travel) > 0.01;
-    for (int halvings = 0; searching;) {
-        tried = below < 0.0 ? min(above + stride, 1.0) : 0.5 * (above + below);
+    int halvings = 0;
+    do {
+        float tried = below < 0.0 ? min(above + stride, 1.0) : 0.5 * (above + below);
         if (tried < lumat_depth_at(cell, at + travel * tried)) above = tried;
         else below = tried;
         if (below >= 0.0) halvings++;
-        searching = halvings < 4 && (below < 0.0 || (below - above) * length(travel) > 0.15);
-    }
-    return at + travel * max(below, 0.0);
+    } while (halvings < 4 && (below < 0.0 || (below - above) * length(travel) > 0.15));
+    return at + travel * below;
 }
 
 float lumat_shared_digit(LumatCell cell, vec2 index) {
@@ -81,7 +81,7 @@ LumatShape lumat_maps(LumatCell cell, LumatPlace place, inout vec3 colour) {
     }
     vec2 lean = lumat_read_lean(cell.digits.yz), group = 2.0 * floor(0.5 * at);
     return LumatShape(lean * inversesqrt(max(1.0 - dot(lean, lean), 0.2)) * seen,
-                      1.0 - seen * lumat_shared_digit(cell, group + 1.0) / 15.0 * 0.35,
+                      1.0 - seen * lumat_shared_digit(cell, group + 1.0) / 15.0 * 0.2,
                       vec3(lumat_shared_digit(cell, group),
                            lumat_shared_digit(cell, group + vec2(1, 0)),
                            lumat_shared_digit(cell, group + vec2(0, 1))));
