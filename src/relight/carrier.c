@@ -99,7 +99,8 @@ static void find_heights(const lumat_image *planes, carrier_size size, uint8_t *
             }
 }
 
-static void write_cells(const lumat_image *planes, carrier_kind kind, carrier_size size, bool is_darkened, lumat_bitmap carrier)
+static void write_cells(const lumat_image *planes, carrier_kind kind, carrier_size size,
+                        bool is_darkened, lumat_bitmap carrier)
 {
     uint8_t top = 0;
     uint8_t floor = 0;
@@ -126,7 +127,8 @@ static void write_cells(const lumat_image *planes, carrier_kind kind, carrier_si
                 digits[3] = shared[y % 2 * 2 + x % 2];
             }
             texel colour = pick(planes, LUMAT_ALBEDO, size, x, y);
-            int kept = is_darkened && colour.a >= LEAST_DARKENED_ALPHA ? colour.a + (colour.a >> 7) : WHOLE;
+            int kept = is_darkened && colour.a >= LEAST_DARKENED_ALPHA ? colour.a + (colour.a >> 7)
+                                                                       : WHOLE;
             write_cell(carrier, x, y, kind, colour, kept, digits);
         }
 }

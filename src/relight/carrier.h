@@ -30,7 +30,8 @@ typedef struct carrier_size {
 carrier_plan lumat_carrier_plan(const lumat_image planes[LUMAT_PLANE_COUNT], lumat_frames frames);
 /* Empty if no client could load it. */
 carrier_size lumat_carrier_size(const carrier_plan *plan, carrier_limits limits);
-/* With `is_darkened`, it is a carrier only once a client has multiplied its colours by its alpha. */
+/* With `is_darkened`, it is a carrier only once a client has multiplied its colours by its alpha.
+ */
 lumat_status lumat_carrier_encode(const lumat_image planes[LUMAT_PLANE_COUNT], carrier_kind kind,
                                   carrier_size size, bool is_darkened, lumat_bitmap *out);
 

@@ -20,6 +20,9 @@ static const unsigned char surface[] = {
 static const unsigned char light[] = {
 #include "relight_light_glsl.inc"
 };
+static const unsigned char whole[] = {
+#include "relight_main_glsl.inc"
+};
 
 typedef struct token {
     const char *text;
@@ -184,5 +187,6 @@ void lumat_shader_write(buffer *out, const char *client, lumat_strengths strengt
     lumat_buffer_add(out, carrier, sizeof carrier);
     lumat_buffer_add(out, surface, sizeof surface);
     lumat_buffer_add(out, light, sizeof light);
+    lumat_buffer_add(out, whole, sizeof whole);
     lumat_buffer_print(out, "#endif\n");
 }

@@ -7,7 +7,7 @@
 
 enum {
     FIRST_WITH_OVERLAYS = 516,   /* The client version from which override.txt can name them. */
-    FIRST_TO_COPY_FRAMES = 513, /* Older ones draw each frame onto black, by its alpha. */
+    FIRST_TO_COPY_FRAMES = 513,  /* Older ones draw each frame onto black, by its alpha. */
     CLIENT_BYTES_PER_TEXEL = 12, /* It holds about three copies of each texture. */
     MOST_CELLS = 4096,
     EAGER_CELLS = 64 * 64,    /* A carrier this small is made at once, as it will likely fit. */
@@ -146,13 +146,15 @@ static lumat_status write_override(relit_tile *tile, bool for_guests)
     return text.failed ? LUMAT_NO_MEMORY : tile->status;
 }
 
-static lumat_status encode(relit_tile *tile, const lumat_image *planes, const lumat_relight_job *job)
+static lumat_status encode(relit_tile *tile, const lumat_image *planes,
+                           const lumat_relight_job *job)
 {
     bool for_guests = job->for_guests;
     bool is_darkened = tile->source->animation != LUMAT_STILL && job->client_version &&
                        job->client_version < FIRST_TO_COPY_FRAMES;
     lumat_bitmap carrier;
-    lumat_status status = lumat_carrier_encode(planes, tile->plan.kind, tile->size, is_darkened, &carrier);
+    lumat_status status =
+        lumat_carrier_encode(planes, tile->plan.kind, tile->size, is_darkened, &carrier);
     if (status == LUMAT_OK && for_guests) {
         /* Drawing over the plain tile would blend the data away; a space would end the line. */
         tile->is_inline = is_translucent(carrier) || strpbrk(tile->source->expression, " \t\r\n");

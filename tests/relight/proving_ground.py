@@ -26,6 +26,8 @@ node("nodebox", "bump.png", {drawtype = "nodebox", use_texture_alpha = "opaque",
     node_box = {type = "fixed", fixed = {-0.48, -0.48, -0.48, 0.48, 0.48, 0.48}}})
 node("cutout", "cutout.png", {drawtype = "glasslike", use_texture_alpha = "clip"})
 node("odd", "odd.png")
+node("water", {name = "water.png", animation = {type = "vertical_frames", length = 0.5}},
+    {drawtype = "glasslike", use_texture_alpha = "blend"})
 node("liquid", "bump.png", {drawtype = "liquid", use_texture_alpha = "opaque",
     special_tiles = {"bump.png", "bump.png"}, liquid_alternative_source = "t:liquid"})
 """
@@ -33,8 +35,8 @@ RULES = "unmarked.png class=none\nstone.png class=stone depth=0.08 relief=steps\
 
 # Rows of three, each seen whole from a corner.
 ROWS = {
-    "kinds": [("bump", 0), ("cutout", 0), ("odd", 0)],
-    "turned": [("bump", 1), ("bump", 7), ("bump", 14)],
+    "kinds": [("water", 0), ("cutout", 0), ("odd", 0)],
+    "turned": [("bump", 0), ("bump", 7), ("bump", 14)],
     "special": [("animated", 0), ("tinted", 0), ("nodebox", 0)],
     "others": [("inverted", 0), ("stone", 0), ("liquid", 0)],
     "colours": [("brick", 0), ("gold", 0), ("unmarked", 0)],
@@ -72,6 +74,7 @@ def make_game(folder):
             "bump": (solid(GREY, 8), cone(16), MATT),
             "inverted": (solid(GREY, 8), cone(16, -1), MATT),
             "strip": (solid(GREY, 8, 24), np.vstack([cone(16)] * 3), solid(MATT[0, 0], 8, 24)),
+            "water": (solid(GREY[:3] + (200,), 8, 16), np.vstack([cone(16)] * 2), MATT),
             "cutout": (cutout, cone(16), MATT),
             "odd": (solid(GREY, 12), cone(24), MATT),
             "stone": (stone,),
@@ -79,7 +82,7 @@ def make_game(folder):
             "gold": (solid(GOLD, 16), solid((128, 128, 255, 255)), solid((200, 231, 0, 255))),
             "ember": (solid(RED, 16), solid((128, 128, 255, 255)), solid((0, 10, 0, 254))),
             "well": (well, pit, MATT),
-            "unmarked": (noise(2, 64) % 4 + np.uint8([120, 120, 120, 252]) | np.uint8([0, 0, 0, 3]),),
+            "unmarked": (solid(GREY, 64) + noise(2, 64) % 4 * np.uint8([1, 1, 1, 0]),),
             "palette": (solid((120, 255, 120, 255)),)}.items():
         for suffix, pixels in zip(("", "_n", "_s"), planes):
             save(mod / f"textures/{name}{suffix}.png", pixels)

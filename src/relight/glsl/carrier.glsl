@@ -12,7 +12,7 @@
 #define LUMAT_SIZE textureSize(baseTexture, 0).xy
 #define LUMAT_FETCH(at) texelFetch(baseTexture, ivec3(at, int(varTexLayer)), 0)
 #define LUMAT_SAMPLE(uv) texture(baseTexture, vec3(uv, float(varTexLayer)))
-#define LUMAT_SAMPLE_GRAD(uv, dx, dy) textureGrad(baseTexture, vec3(uv, float(varTexLayer)), dx, dy)
+#define LUMAT_SAMPLE_GRAD(uv, dx, dy) textureGrad(baseTexture, vec3(uv, varTexLayer), dx, dy)
 #else
 #define LUMAT_SIZE textureSize(baseTexture, 0)
 #define LUMAT_FETCH(at) texelFetch(baseTexture, at, 0)

@@ -2,19 +2,11 @@
 // would have given the flat face, so that the art keeps its colours and the game its moods.
 // Squares and square roots stand in for sRGB, and undo one another exactly.
 
-#if __VERSION__ < 130
-#define LUMAT_VIEW gl_ModelViewMatrix
-#else
-#define LUMAT_VIEW mWorldView
-#if !LUMAT_CLIENT_DECLARES_VIEW
-uniform mat4 mWorldView;
-#endif
-#endif
-
-const float LUMAT_NODE = 10.0;  // In the client's units.
 const vec3 LUMAT_FIXED_SUN = vec3(0.48, 0.8, -0.36);  // For a client that does not give its own.
 const vec3 LUMAT_SKY_SIDE = vec3(0, 0.8, -0.6);       // Where the light of the sky leans from.
-const vec3 LUMAT_FIRELIGHT = vec3(0.16, 0, -0.22);    // How a lamp's colour differs from white.
+const vec3 LUMAT_FIRELIGHT = vec3(0.12, 0, -0.14);    // How a lamp's colour differs from white.
+const vec3 LUMAT_LOW_SUN = vec3(1.35, 0.85, 0.45), LUMAT_HIGH_SUN = vec3(1.05, 1, 0.9);
+const vec3 LUMAT_MOONLIGHT = vec3(0.75, 0.9, 1.25);
 
 struct LumatLights {
     vec3 to_sun;  // Or to the moon.
@@ -53,18 +45,18 @@ LumatLights lumat_lights(vec3 normal, bool is_plant, vec3 rise, float shadow) {
     float lamps = clamp(nightRatio, 0.0, 1.0), day = max(dayLight.g, 0.01);
     float full = mix(day, 1.04, lamps), level = lumat_brightness(varColor.rgb);
     // The client shades each face by its direction alone.
-    float by_direction = is_plant ? 1.0 : dot(normal * normal, vec3(0.67, normal.y > 0.0 ? 1.0 : 0.45, 0.84));
+    vec3 shades = is_plant ? vec3(1) : vec3(0.67, normal.y > 0.0 ? 1.0 : 0.45, 0.84);
     // It counts light as a lamp's wherever a lamp reaches, even at noon.
     float natural = smoothstep(0.0, 0.15, 1.0 - lamps) * day * day / (day * day + 0.2 * lamps);
-    l.sky = natural * smoothstep(0.3, 0.7, level / (full * by_direction));
+    l.sky = natural * smoothstep(0.3, 0.7, level / (full * dot(normal * normal, shades)));
     float facing = is_plant ? 1.0 : smoothstep(-0.25, -0.02, dot(normal, l.to_sun));
     l.sun = l.sky * facing * (1.0 - shadow) * smoothstep(-0.05, 0.08, l.to_sun.y);
     l.lamp = 1.0 - l.sky;
     l.warmth = lamps * max(1.0 - 1.5 * natural, 0.0) * min(4.0 * level, 1.0);
     vec3 towards = 9.0 * rise / max(level, 0.02);
     l.to_lamp = towards * inversesqrt(1.0 + dot(towards, towards));
-    l.sun_colour = day < 0.25 ? vec3(0.75, 0.9, 1.25)
-                              : mix(vec3(1.35, 0.85, 0.45), vec3(1.05, 1, 0.9), clamp(2.0 * l.to_sun.y, 0.0, 1.0));
+    float high = clamp(2.0 * l.to_sun.y, 0.0, 1.0);
+    l.sun_colour = day < 0.25 ? LUMAT_MOONLIGHT : mix(LUMAT_LOW_SUN, LUMAT_HIGH_SUN, high);
     return l;
 }
 
@@ -77,11 +69,14 @@ vec3 lumat_surroundings(vec3 towards, float roughness, LumatLights l) {
     vec3 open = mix(vec3(0.85, 0.8, 0.72), sky, clamp(0.5 + 0.5 * towards.y / blur, 0.0, 1.0));
     float band = abs(2.0 * fract(dot(towards, vec3(1.1, 1.3, 0.8))) - 1.0);
     band *= band * (3.0 - 2.0 * band);
-    return mix(vec3(1), open, l.sky) * (1.0 + (2.0 * band * band - 0.74) * max(0.85 - 1.2 * roughness, 0.0));
+    float contrast = max(0.85 - 1.2 * roughness, 0.0);
+    return mix(vec3(1), open, l.sky) * (1.0 + (2.0 * band * band - 0.62) * contrast);
 }
 
-// The texel's colour, such that the client's own light is still to be multiplied in.
-vec3 lumat_shade(LumatTexel t, vec3 face, vec3 normal, vec3 to_eye, LumatLights l, out float glare) {
+// The texel's colour, such that the client's own light is still to be multiplied in. `glare` is
+// how much of it is reflection.
+vec3 lumat_shade(LumatTexel t, vec3 face, vec3 normal, vec3 to_eye, LumatLights l,
+                 out float glare) {
     // The art already shows what a matt surface reflects, and adding that again would wash it out.
     bool is_metal = t.metal != 0;
     float gloss = LUMAT_GLOSS * (is_metal ? 1.0 : smoothstep(0.22, 0.75, t.smoothness));
@@ -98,14 +93,18 @@ vec3 lumat_shade(LumatTexel t, vec3 face, vec3 normal, vec3 to_eye, LumatLights 
     vec3 gain = mix(l.sun, l.sky, 0.2) * dot(lean, l.to_sun) * mix(vec3(1), l.sun_colour, 0.5)
               + l.lamp * dot(lean, l.to_lamp) + (0.35 - 0.1 * l.sun) * dot(lean, LUMAT_SKY_SIDE);
     vec3 around = max(1.0 + gain * (0.8 - 0.3 * t.scattering), 0.3);
-    vec3 mirrored = lumat_surroundings(reflect(-to_eye, normal), lumat_alpha(t), l) * around;
+    // With the whole lean, each slight chamfer would catch another band and look like dirt.
+    vec3 towards = reflect(-to_eye, mix(face, normal, 0.3));
+    vec3 mirrored = lumat_surroundings(towards, lumat_alpha(t), l) * around;
     vec3 colour = lumat_ambient(t, r, around * around, mirrored);
 
     // One highlight, from the stronger light. A light that grazes the face is lifted off it.
-    vec3 to_light = mix(l.to_lamp + 0.5 * to_eye + 0.3 * face, l.to_sun, l.sun / (l.sun + l.lamp + 1e-4));
+    vec3 to_lamp = l.to_lamp + 0.5 * to_eye + 0.3 * face;
+    vec3 to_light = mix(to_lamp, l.to_sun, l.sun / (l.sun + l.lamp + 1e-4));
     to_light = normalize(to_light + face * max(0.15 - dot(to_light, face), 0.0));
     r.diffuse = vec3(0);
-    vec3 shine = lumat_direct(t, r, normal, to_eye, to_light) * gloss * (2.0 * l.sun * l.sun_colour + 0.8 * l.lamp);
+    vec3 shine = lumat_direct(t, r, normal, to_eye, to_light);
+    shine *= gloss * (2.0 * l.sun * l.sun_colour + 0.8 * l.lamp);
     // What is too bright to show turns white, as it does on film.
     float peak = lumat_brightness(shine);
     shine = (shine + 0.04 * peak * min(peak, 4.0)) / (1.0 + 0.7 * peak);
@@ -115,80 +114,4 @@ vec3 lumat_shade(LumatTexel t, vec3 face, vec3 normal, vec3 to_eye, LumatLights 
     float behind = max(dot(-to_eye, l.to_sun), 0.0);
     behind *= behind;
     return colour + shine + t.albedo * l.sun_colour * (t.scattering * l.sky * behind * behind * 0.8);
-}
-
-// Relights `base`, and gives how much of it is its own light.
-float lumat_relight(inout vec4 base, LumatCell cell, LumatPlace place, vec3 to_eye, mat3 frame, LumatLights lights) {
-    vec3 colour = base.rgb;
-    LumatShape shape = lumat_steps(cell, place);
-#if LUMAT_HAS_MAPS
-    if (cell.kind == LUMAT_MAPS) shape = lumat_maps(cell, place, colour);
-#endif
-    LumatTexel t;
-    t.albedo = colour * colour;
-    t.alpha = base.a;
-    t.normal = vec3(shape.slope * LUMAT_RELIEF, 1);
-    t.occlusion = max(1.0 + (shape.occlusion - 1.0) * LUMAT_RELIEF, 0.3);
-    t.occlusion *= t.occlusion;
-    t.height = 1.0;
-    t.porosity = 0.0;
-    lumat_read_finish(shape.finish, t);
-    // Emission does not depend on the client's light, so it is added below.
-    float glow = t.emission * LUMAT_GLOW, glare;
-    t.emission = 0.0;
-    vec3 lit = lumat_shade(t, frame[2], normalize(frame * t.normal), to_eye, lights, glare);
-
-    // A palette's tint arrives as the colour of the light, and stays in the glow.
-    vec3 light = max(varColor.rgb, 0.002);
-    float level = lumat_brightness(light);
-    vec3 tint = light / (mix(dayLight, vec3(1.04), clamp(nightRatio, 0.0, 1.0)) * vec3(1, 1, 1.15) + 0.001);
-    tint = mix(vec3(1), tint / max(max(tint.r, tint.g), tint.b), clamp(10.0 * level - 0.5, 0.0, 1.0)) / light;
-    lit += t.albedo * glow * (1.25 - min(level * level, 1.0)) * tint * tint;
-
-    // A cell smaller than a pixel would shimmer, so far faces return to the plain art.
-    float seen = clamp(1.5 - 0.25 * sqrt(place.footprint.x * place.footprint.y) / (1.0 + 2.0 * min(glow, 1.0)), 0.0, 1.0);
-    base.rgb = mix(base.rgb, sqrt(max(lit, 0.0)), seen);
-    base.rgb *= 1.0 + LUMAT_FIRELIGHT * (LUMAT_WARMTH * lights.warmth * max(1.0 - glow, 0.0));
-    if (base.a > 0.5) base.a = mix(base.a, 1.0, glare * seen);  // Water hides its bed where it shines.
-    return min(glow, 1.0) * seen;
-}
-
-void main() {
-    // Derivatives and mip levels are defined only here, before any branch.
-    LumatPlace place;
-    place.uv = varTexCoord.st;
-    place.uv_dx = dFdx(place.uv);
-    place.uv_dy = dFdy(place.uv);
-    vec4 base = LUMAT_SAMPLE(place.uv);
-    vec3 to_eye = eyeVec * mat3(LUMAT_VIEW) / LUMAT_NODE;
-    vec3 position_dx = -dFdx(to_eye), position_dy = -dFdy(to_eye);
-    float level = lumat_brightness(varColor.rgb), lamps = nightRatio;
-    vec2 level_change = vec2(dFdx(level), dFdy(level));
-    float shadow = lumat_sun_shadow();
-
-    LumatCell cell = lumat_find_cell(place.uv);
-    if (cell.kind != LUMAT_NO_CARRIER) {
-        to_eye = normalize(to_eye);
-        vec3 across = cross(position_dx, position_dy);
-        float per_area = inversesqrt(max(dot(across, across), 1e-36));
-        across *= per_area;
-        // These turn a change across the screen into one along the face.
-        vec3 per_x = cross(position_dy, across) * per_area, per_y = cross(across, position_dx) * per_area;
-        vec3 u = per_x * place.uv_dx.x + per_y * place.uv_dy.x;
-        vec3 v = per_x * place.uv_dx.y + per_y * place.uv_dy.y;
-        // Plants have no normal, and both sides of a face may be drawn.
-        vec3 face = abs(dot(vNormal, across)) < 0.5 ? across : normalize(vNormal);
-        face *= dot(face, across) * dot(across, to_eye) < 0.0 ? -1.0 : 1.0;
-        place.uv_per_node = sqrt(vec2(dot(u, u), dot(v, v)) + 1e-12);
-        mat3 frame = mat3(u / place.uv_per_node.x, v / place.uv_per_node.y, face);
-
-        vec3 rise = per_x * level_change.x + per_y * level_change.y;
-        LumatLights lights = lumat_lights(face, dot(vNormal, vNormal) < 0.25, rise, shadow);
-        place.footprint = (abs(place.uv_dx) + abs(place.uv_dy)) * cell.count;
-        place.to_eye = to_eye * frame;
-        place.to_light = ((lights.sun * lights.to_sun + lights.lamp * lights.to_lamp) * frame).xy;
-        // The client casts no shadow on a lamp's light, so a glow is passed off as one.
-        lamps = max(lamps, lumat_relight(base, cell, place, to_eye, frame, lights));
-    }
-    lumat_client_main(base, lamps);
 }

@@ -35,7 +35,8 @@ LumatShape lumat_steps(LumatCell cell, LumatPlace place) {
     vec2 covered = min(gap + 0.5 * blur, LUMAT_CHAMFER) - max(gap - 0.5 * blur, -LUMAT_CHAMFER);
     // A step shades its foot, most of all on the side away from the light, and its lip gets more.
     vec2 near = (1.0 - 2.0 * gap) * min(2.0 * gap / blur, 1.0) * drop * seen;
-    float shade = dot(min(near, 0.0), 0.24 + 0.4 * side * place.to_light) + dot(max(near, 0.0), vec2(0.2));
+    float shade = dot(min(near, 0.0), 0.24 + 0.4 * side * place.to_light)
+                + dot(max(near, 0.0), vec2(0.2));
     return LumatShape(side * drop * seen * max(covered, 0.0) / blur, 1.0 + shade, cell.digits.yzw);
 }
 
