@@ -10,6 +10,10 @@
 extern "C" {
 #endif
 
+/* What to give lumat_rules_create() for a game, which may be NULL. A game is known by its id or,
+ * in a folder of another name, by its title. */
+LUMAT_API const char *lumat_game_rules_id(const lumat_game *game);
+
 typedef struct lumat_deriver lumat_deriver; /* Threads may share one. */
 
 /* What it points to must outlive the deriver. Zero selects the default. Later versions only append

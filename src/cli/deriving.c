@@ -55,7 +55,7 @@ int cli_start_deriving(lumat_sources *sources)
     if (!cli_deriving.wanted && !cli_deriving.rule_files.count)
         return EXIT_OK;
     cli_stop_deriving();
-    lumat_rules_create(cli_game.game ? lumat_game_id(cli_game.game) : NULL, &cli_deriving.rules);
+    lumat_rules_create(lumat_game_rules_id(cli_game.game), &cli_deriving.rules);
     cli_need(cli_deriving.rules);
     int code = EXIT_OK;
     for (size_t i = 0; i < cli_deriving.rule_files.count; i++)

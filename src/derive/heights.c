@@ -92,7 +92,8 @@ static void level_texels(const recipe *r, const masker *m, bool as_steps, uint16
         float level = ((float)luma - (float)tones.median) / unit;
         level = CLAMP(level, -farthest_level, farthest_level);
         float whole = (float)(int)(level + (level < 0 ? -0.499F : 0.499F));
-        by_luma[luma] = as_steps ? whole + (level - whole) * kept : level;
+        float within = kept > 0 ? 0 : CLAMP(level, -0.5F, 0.5F);
+        by_luma[luma] = as_steps ? whole + (level - whole) * kept : level - within;
         tone_count++;
     }
     float one_byte =

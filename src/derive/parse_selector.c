@@ -11,7 +11,7 @@ enum { LONGEST_PATTERN = 255, BRIGHTEST_LIGHT = 14 };
 static const char *const subjects[] = {"node", "group", "sound", "drawtype", "class",
                                        "word", "light", "use",   "art",      NULL};
 static const char *const uses[] = {"unknown", "tile", "overlay", "sprite", "skin", NULL};
-static const char *const traits[] = {"opaque", "cutout", "shading", "dark", "grey", NULL};
+static const char *const traits[] = {"opaque", "cutout", "shading", "dark", "black", "grey", NULL};
 // clang-format off
 static const char *const drawtypes[] = {
     "normal", "airlike", "liquid", "flowingliquid", "glasslike", "glasslike_framed",

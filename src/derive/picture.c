@@ -92,7 +92,8 @@ static uint32_t traits_of(const picture *p, uint8_t most_alpha)
     bool whole = p->tones.count == p->area;
     return (uint32_t)(whole && most_alpha == 255) << ART_OPAQUE | (uint32_t)!whole << ART_CUTOUT |
            (uint32_t)(seen && grey && most_alpha < 224) << ART_SHADING |
-           (uint32_t)(p->tones.median < 90) << ART_DARK | (uint32_t)grey << ART_GREY;
+           (uint32_t)(p->tones.median < 90) << ART_DARK |
+           (uint32_t)(p->tones.median < 50) << ART_BLACK | (uint32_t)grey << ART_GREY;
 }
 
 bool lumat_read_picture(lumat_image image, lumat_frames frames, arena *memory, picture *out)

@@ -22,7 +22,14 @@ typedef enum subject {
     SUBJECT_COUNT
 } subject;
 
-typedef enum art_trait { ART_OPAQUE, ART_CUTOUT, ART_SHADING, ART_DARK, ART_GREY } art_trait;
+typedef enum art_trait {
+    ART_OPAQUE,
+    ART_CUTOUT,
+    ART_SHADING,
+    ART_DARK,
+    ART_BLACK,
+    ART_GREY
+} art_trait;
 
 typedef struct pattern {
     subject subject;

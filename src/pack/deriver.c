@@ -6,6 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+const char *lumat_game_rules_id(const lumat_game *game)
+{
+    if (!game)
+        return NULL;
+    return lumat_builtin_rules(lumat_game_id(game)) ? lumat_game_id(game) : lumat_game_title(game);
+}
+
 lumat_status lumat_deriver_create(const lumat_deriver_options *options, lumat_deriver **out,
                                   lumat_error *error)
 {
@@ -18,7 +25,7 @@ lumat_status lumat_deriver_create(const lumat_deriver_options *options, lumat_de
         return FAIL(error, LUMAT_BAD_ARGUMENT, "detail runs from %d to %d", LUMAT_LEAST_DETAIL,
                     LUMAT_MOST_DETAIL);
     lumat_deriver *deriver = calloc(1, sizeof *deriver);
-    const char *game = chosen.game ? lumat_game_id(chosen.game) : NULL;
+    const char *game = lumat_game_rules_id(chosen.game);
     if (!deriver || (!chosen.rules && lumat_rules_create(game, &deriver->own_rules) != LUMAT_OK)) {
         free(deriver);
         return OUT_OF_MEMORY(error);

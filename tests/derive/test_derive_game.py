@@ -69,8 +69,10 @@ def test_a_shared_file_does_not_light_the_unlit_node(tmp_path, rules):
 
 
 def test_a_game_gets_the_rules_shipped_for_it(tmp_path):
-    for game, expected in (("minetest_game", "snow"), ("other", "plain")):
-        scan = write_scan(tmp_path / game, {"m:a": node("default_cloud.png")}, game=f"/x/{game}")
+    for game, expected in (("minetest_game", "snow"), ("other", "plain"), ("copy", "snow")):
+        title = "Minetest Game" if game == "copy" else game
+        scan = write_scan(tmp_path / game, {"m:a": node("default_cloud.png")}, game=f"/x/{game}",
+                          title=title)
         derived = Derived(tmp_path / game, {"default_cloud": tones(1)}, scan=scan)
         assert derived.report["default_cloud"]["class"] == expected
 

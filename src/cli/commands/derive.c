@@ -84,7 +84,8 @@ static int write_pack(const cli_session *session)
 
 static int show_rules(void)
 {
-    const char *own = cli_game.game ? lumat_builtin_rules(lumat_game_id(cli_game.game)) : NULL;
+    const char *own =
+        cli_game.game ? lumat_builtin_rules(lumat_game_rules_id(cli_game.game)) : NULL;
     printf("%s%s%s", lumat_builtin_rules(NULL), own ? "\n" : "", own ? own : "");
     return EXIT_OK;
 }
