@@ -127,6 +127,35 @@ LUMAT_API lumat_status lumat_import_pack(const char *const *paths, size_t path_c
 /* Adds the mod.conf and init.lua that make a mod of a sink's textures/ and models/. */
 LUMAT_API lumat_status lumat_make_mod(lumat_sink *sink, const char *name, lumat_error *error);
 
+/* Packaging */
+
+/* Zero selects the default. Later versions only append fields. */
+typedef struct lumat_package_options {
+    size_t struct_size;
+    const lumat_runner *runner;
+    uint64_t max_memory;
+    const char *const *ignored; /* Codes that are not reported. */
+    size_t ignored_count;
+    const lumat_sources *beneath; /* Albedos that the pack's companions may dress. */
+    /* For a .conf file that lacks them. A name holds only a-z, 0-9 and _. */
+    const char *name, *title, *description, *author;
+    bool strict; /* A warning stops it, as an error does. */
+} lumat_package_options;
+
+/* This struct never grows. */
+typedef struct lumat_package_totals {
+    size_t files;
+    uint64_t png_bytes_before, png_bytes_after; /* Of the PNGs that the source has. */
+} lumat_package_totals;
+
+/* Checks a texture pack, mod or game and, unless that finds an error, writes it as ContentDB takes
+ * it: in a folder of its name, with metadata, a screenshot and smaller PNGs of the same texels. The
+ * same input gives the same bytes. `options`, `report` and `totals` may be NULL. */
+LUMAT_API lumat_status lumat_package(lumat_tree *tree, lumat_sink *sink,
+                                     const lumat_package_options *options,
+                                     const lumat_reporter *report, lumat_package_totals *totals,
+                                     lumat_error *error);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,5 +1,6 @@
 #include "cli/report.h"
 
+#include "cli/game_options.h"
 #include "store/sink.h"
 
 #include <stdlib.h>
@@ -34,6 +35,9 @@ static const struct {
     {"name-changed", "Choose their names with --names."},
     {"unmapped", "Name them with --names. With --game, --only-used leaves them out."},
     {"too-large", "Choose a smaller --size or fewer frames, or raise --max-memory."},
+    {"bad-metadata",
+     "Correct the file named. --name, --title and --description fill in what it lacks."},
+    {"not-copied", "Give --force to replace them."},
     {"skin-shrunk", "Use --texels-per-node in place of --size."},
 };
 
@@ -261,4 +265,11 @@ int cli_end_job(lumat_sink *sink, int job_code, int findings_code)
         return cli_close_sink(sink, job_code == EXIT_OK ? findings_code : job_code);
     lumat_sink_close(sink);
     return job_code;
+}
+
+int cli_open_game_media(cli_session *session)
+{
+    int code = cli_open_game();
+    bool has_media = code == EXIT_OK && (cli.media.count || cli.bases.count);
+    return has_media ? cli_open_session(session, false) : code;
 }

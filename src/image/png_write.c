@@ -1,12 +1,10 @@
 /* A PNG writer on libdeflate, which is several times as fast as zlib. */
-#include "base/support.h"
+#include "image/png_parts.h"
 
 #include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { FILTER_NONE, FILTER_SUB, FILTER_UP, FILTER_AVERAGE, FILTER_PAETH, FILTER_COUNT };
-enum { CHUNK_OVERHEAD = 12, HEADER_LENGTH = 13, SIGNATURE_LENGTH = 8 };
 enum { SAMPLE_ROWS = 16, SMALL_IMAGE_BYTES = 20000, LARGEST_CHUNK = INT32_MAX };
 
 typedef struct encoder {
@@ -50,47 +48,6 @@ static void advance(encoder *e, size_t y)
             memcpy(row + 3 * x, in + 4 * x, 4);
 }
 
-static int16_t distance(int16_t value)
-{
-    int16_t negated = (int16_t)-value;
-    return (int16_t)MAX(value, negated);
-}
-
-/* In 16 bits and without branches, so that it vectorises well. */
-static uint8_t paeth(uint8_t left, uint8_t up, uint8_t corner)
-{
-    int16_t to_left = (int16_t)(up - corner);
-    int16_t to_up = (int16_t)(left - corner);
-    int16_t to_corner = distance((int16_t)(to_left + to_up));
-    to_left = distance(to_left);
-    to_up = distance(to_up);
-    uint8_t other = to_up <= to_corner ? up : corner;
-    return to_left <= (int16_t)MIN(to_up, to_corner) ? left : other;
-}
-
-static void filter_row(const encoder *e, int filter, uint8_t *restrict out)
-{
-    const uint8_t *restrict row = e->row;
-    const uint8_t *restrict up = e->above;
-    const uint8_t *restrict left = row - e->channels;
-    const uint8_t *restrict corner = up - e->channels;
-    size_t size = e->row_size;
-    if (filter == FILTER_NONE)
-        memcpy(out, row, size);
-    else if (filter == FILTER_SUB)
-        for (size_t i = 0; i < size; i++)
-            out[i] = (uint8_t)(row[i] - left[i]);
-    else if (filter == FILTER_UP)
-        for (size_t i = 0; i < size; i++)
-            out[i] = (uint8_t)(row[i] - up[i]);
-    else if (filter == FILTER_AVERAGE)
-        for (size_t i = 0; i < size; i++)
-            out[i] = (uint8_t)(row[i] - ((left[i] + up[i]) >> 1));
-    else
-        for (size_t i = 0; i < size; i++)
-            out[i] = (uint8_t)(row[i] - paeth(left[i], up[i], corner[i]));
-}
-
 /* Returns the size of the filtered rows. */
 static size_t filter_rows(encoder *e, int filter, size_t first, size_t count, uint8_t *out)
 {
@@ -101,7 +58,8 @@ static size_t filter_rows(encoder *e, int filter, size_t first, size_t count, ui
     for (size_t y = 0; y < count; y++) {
         advance(e, first + y);
         out[y * (e->row_size + 1)] = (uint8_t)filter;
-        filter_row(e, filter, out + y * (e->row_size + 1) + 1);
+        lumat_png_filter_row(filter, e->row, e->above, e->row_size, e->channels,
+                             out + y * (e->row_size + 1) + 1);
     }
     return count * (e->row_size + 1);
 }
@@ -152,30 +110,13 @@ static size_t write_pixels(encoder *e, int level, uint8_t *out)
     return other ? other : size;
 }
 
-static uint8_t *put32(uint8_t *out, size_t value)
-{
-    for (int shift = 24; shift >= 0; shift -= 8)
-        *out++ = (uint8_t)(value >> shift);
-    return out;
-}
-
-/* Frames data that is already in place, and returns the end of the chunk. */
-static uint8_t *close_chunk(uint8_t *chunk, const char type[4], size_t length)
-{
-    memcpy(put32(chunk, length), type, 4);
-    return put32(chunk + 8 + length, libdeflate_crc32(0, chunk + 4, 4 + length));
-}
-
 static size_t write_png(encoder *e, int level, uint8_t *file)
 {
-    static const uint8_t signature[SIGNATURE_LENGTH] = {0x89, 'P', 'N', 'G', '\r', '\n', 26, '\n'};
-    const uint8_t layout[5] = {8, e->channels == 4 ? 6 : 2};
-    memcpy(file, signature, sizeof signature);
-    uint8_t *chunk = file + sizeof signature;
-    memcpy(put32(put32(chunk + 8, e->image.width), e->image.height), layout, sizeof layout);
-    chunk = close_chunk(chunk, "IHDR", HEADER_LENGTH);
+    uint8_t *chunk =
+        lumat_png_start(file, e->image.width, e->image.height, 8, e->channels == 4 ? 6 : 2);
     size_t size = write_pixels(e, level, chunk + 8);
-    return (size_t)(close_chunk(close_chunk(chunk, "IDAT", size), "IEND", 0) - file);
+    return (size_t)(lumat_png_close_chunk(lumat_png_close_chunk(chunk, "IDAT", size), "IEND", 0) -
+                    file);
 }
 
 lumat_status lumat_encode_png(lumat_image image, int level, lumat_bytes *out)

@@ -52,3 +52,15 @@ lumat_bitmap lumat_peek(located file, uint64_t max_bytes, notes *list)
             lumat_located_decode(file, LUMAT_SPECULAR, max_bytes, &bitmap, NULL) == LUMAT_NO_MEMORY;
     return bitmap;
 }
+
+bool lumat_sink_differs(const lumat_sink *sink, const char *path, lumat_bytes bytes, notes *list)
+{
+    lumat_bytes there = {0};
+    if (!lumat_sink_has(sink, path))
+        return false;
+    list->failed |= lumat_sink_read(sink, path, &there, NULL) == LUMAT_NO_MEMORY;
+    bool differs =
+        !there.data || there.size != bytes.size || memcmp(there.data, bytes.data, bytes.size) != 0;
+    free(there.data);
+    return differs;
+}

@@ -6,10 +6,20 @@
 
 #include <lumat/labpbr.h>
 #include <math.h>
+#include <string.h>
 
 static inline size_t texel_count(lumat_bitmap bitmap)
 {
     return (size_t)bitmap.width * bitmap.height;
+}
+
+/* Copies a rectangle, whose rows lie `stride` texels apart, to x and y. */
+static inline void lumat_paste(lumat_bitmap to, size_t x, size_t y, const texel *from,
+                               size_t stride, size_t width, size_t height)
+{
+    for (size_t row = 0; row < height; row++)
+        memcpy((texel *)to.rgba + (y + row) * to.width + x, from + row * stride,
+               width * sizeof *from);
 }
 
 /* What tools leave under a cut-out: no slope was meant. */

@@ -149,9 +149,7 @@ static int import_packs(int count, char **paths, lumat_bytes table)
     lumat_tree **trees = NULL;
     cli_session session = {0};
     lumat_error error;
-    int code = cli_open_game();
-    if (code == EXIT_OK && (cli.media.count || cli.bases.count))
-        code = cli_open_session(&session, false);
+    int code = cli_open_game_media(&session);
     if (code == EXIT_OK && lumat_open_packs((const char *const *)paths, (size_t)count, &limits,
                                             &trees, &error) != LUMAT_OK)
         code = cli_error("%s", error.message);

@@ -13,34 +13,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A folder above the tree's may have a path that leads into it. */
-static lumat_status require_outside_input(const pack_check *check, const char *path,
-                                          lumat_error *error)
-{
-    char *whole =
-        check->holds_input ? lumat_printed("%s/%s", lumat_folder_of_sink(check->sink), path) : NULL;
-    lumat_status status = !check->holds_input ? LUMAT_OK
-                          : whole             ? lumat_require_outside(check->tree, whole, error)
-                                              : OUT_OF_MEMORY(error);
-    free(whole);
-    return status;
-}
-
-static void write_copy(const pack_check *check, checked_file *file, lumat_bytes bytes)
-{
-    const char *path = file->entry->path;
-    lumat_error error;
-    lumat_status status = require_outside_input(check, path, &error);
-    if (status == LUMAT_OK)
-        status = lumat_sink_write(check->sink, path, bytes.data, bytes.size, &error);
-    file->written = status == LUMAT_OK;
-    file->write_status = status;
-    for (size_t i = 0; i < file->notes.count; i++)
-        file->notes.items[i].repaired &= file->written;
-    file->repaired &= file->written;
-    lumat_note_failure(&file->notes, status, "write-failed", path, &error);
-}
-
 /* A map that is both encoded and occluded is grey, but its slopes still fit a surface. */
 static bool holds_normals(const pack_check *check, lumat_bitmap bitmap)
 {
@@ -99,7 +71,7 @@ static void inspect_file(const pack_check *check, checked_file *file)
     if (bytes.data && file->is_image)
         inspect_image(check, file, &bytes);
     if (bytes.data && copies)
-        write_copy(check, file, bytes);
+        lumat_write_copy(check, file, bytes);
     free(bytes.data);
 }
 

@@ -45,6 +45,10 @@ const checked_file *lumat_check_find(const pack_check *check, const checked_file
 /* The findings that need every file's role and size. */
 void lumat_check_relations(const pack_check *check, checked_file *file);
 
+/* copy.c */
+
+void lumat_write_copy(const pack_check *check, checked_file *file, lumat_bytes bytes);
+
 /* declaration.c */
 
 void lumat_check_declaration(const pack_check *check, checked_file *file);

@@ -38,22 +38,34 @@ static void repair(const pack_import *import, material *m, const plane_set *plan
     }
 }
 
-/* Says what Luanti will make of the files that are now there. */
-static void review_files(const pack_import *import, material *m, const char *stem,
-                         const lumat_bytes pngs[LUMAT_PLANE_COUNT])
+static bool shines(lumat_bitmap specular)
+{
+    const texel *texels = (const texel *)specular.rgba;
+    for (size_t i = 0; i < texel_count(specular); i++)
+        if (texels[i].g >= LUMAT_FIRST_METAL || emits(texels[i]))
+            return true;
+    return false;
+}
+
+static void record_files(material *m, output *as, const lumat_bytes pngs[LUMAT_PLANE_COUNT])
 {
     for (lumat_plane i = 0; (int)i < LUMAT_PLANE_COUNT; i++) {
-        char *path = lumat_printed("%s%s.png", stem, lumat_plane_suffix(i));
-        m->notes.failed |= !path;
         m->files_written += pngs[i].data != NULL;
-        if (path && !pngs[i].data && pngs[LUMAT_ALBEDO].data && lumat_sink_has(import->sink, path))
-            NOTE(&m->notes, LUMAT_WARNING, "stale-companion", lumat_material_path(m),
-                 "%s did not come from this import", path);
-        if (path && pngs[i].size > LARGEST_MEDIA_FILE)
+        as->planes |= (unsigned)(pngs[i].data != NULL) << i;
+        if (pngs[i].size > LARGEST_MEDIA_FILE)
             NOTE(&m->notes, LUMAT_WARNING, "bad-name", lumat_material_path(m),
-                 "%s is over the %d bytes that a server sends", path, LARGEST_MEDIA_FILE);
-        free(path);
+                 "%s%s.png is over the %d bytes that a server sends", as->stem,
+                 lumat_plane_suffix(i), LARGEST_MEDIA_FILE);
     }
+}
+
+/* One that stays is warned of later, when it is known whether this import writes it. */
+static void note_removal(void *user, const lumat_diagnostic *diagnostic)
+{
+    material *m = user;
+    if (strstr(diagnostic->message, " is removed"))
+        NOTE(&m->notes, LUMAT_NOTE, "stale-removed", lumat_material_path(m), "%s",
+             diagnostic->message);
 }
 
 static void write_as(const pack_import *import, material *m, output *as, const plane_set *planes)
@@ -61,6 +73,7 @@ static void write_as(const pack_import *import, material *m, output *as, const p
     lumat_bytes pngs[LUMAT_PLANE_COUNT] = {{0}};
     char *stem = lumat_printed("%s%s", import->options.mod ? "textures/" : "", as->stem);
     lumat_error error = {"it is too large for a PNG"};
+    const lumat_reporter removals = {note_removal, m};
     lumat_status status = stem ? LUMAT_OK : LUMAT_NO_MEMORY;
     for (int i = 0; i < LUMAT_PLANE_COUNT && status == LUMAT_OK; i++)
         if (planes->bitmaps[i].rgba)
@@ -68,15 +81,15 @@ static void write_as(const pack_import *import, material *m, output *as, const p
                                       import->options.png_level, &pngs[i]);
     if (status == LUMAT_OK) {
         lumat_batch *batch = lumat_batch_begin(import->sink);
+        lumat_batch_report_to(batch, &removals);
         lumat_batch_add_material(batch, stem, pngs);
         status = lumat_batch_commit(batch, &error);
     }
-    as->is_written =
-        !lumat_note_failure(&m->notes, status, "write-failed", lumat_material_path(m), &error);
-    if (as->is_written)
-        review_files(import, m, stem, pngs);
-    else
+    if (lumat_note_failure(&m->notes, status, "write-failed", lumat_material_path(m), &error))
         m->write_status = status;
+    else
+        record_files(m, as, pngs);
+    as->shines = import->options.game && as->planes && shines(planes->bitmaps[LUMAT_SPECULAR]);
     for (int i = 0; i < LUMAT_PLANE_COUNT; i++)
         free(pngs[i].data);
     free(stem);

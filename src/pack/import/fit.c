@@ -80,7 +80,9 @@ static void choose_frames(fitting *f)
     uint64_t one = (uint64_t)f->original.width * f->height;
     uint64_t count = one && tall % one == 0 ? tall / one : 1;
     /* What no definition shows may be a strip that code plays, as particles are. */
-    bool is_strip = texture->is_cut || (!texture->is_shown && (frames > 1 || count > 2));
+    bool is_strip =
+        texture->is_cut ||
+        (!texture->is_shown && (frames > 1 || count > 2 || lumat_is_block(f->material->key)));
     f->grid.rows = is_strip ? (uint32_t)MIN(count, LUMAT_MAX_SIDE) : 1;
 }
 

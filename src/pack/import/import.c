@@ -117,8 +117,8 @@ static void count_results(pack_import *import)
         import->totals.files += m->files_written;
         for (size_t j = 0; j < m->output_count; j++) {
             const game_texture *texture = m->outputs[j].texture;
-            import->totals.textures += m->outputs[j].is_written;
-            if (!m->outputs[j].is_written || !texture || !import->options.game)
+            import->totals.textures += m->outputs[j].planes != 0;
+            if (!m->outputs[j].planes || !texture || !import->options.game)
                 continue;
             given++;
             census->node_textures_given += texture->is_on_node;
@@ -193,6 +193,7 @@ lumat_status lumat_import_trees(lumat_tree *const *trees, size_t tree_count, lum
         status = plan(&import, error);
     if (status == LUMAT_OK) {
         lumat_run(import.options.runner, import.material_count, lumat_convert_material, &import);
+        lumat_review_dressing(&import);
         lumat_import_write_metadata(&import);
         count_results(&import);
         lumat_ledger_close(&import, &unused);

@@ -75,9 +75,10 @@ typedef struct map_source {
 /* One of a material's names in the output. */
 typedef struct output {
     const char *stem;
-    const name_row *crop; /* Its first piece, or NULL for the whole image. */
-    bool is_foreign;      /* The art was not made for the texture of this name. */
-    bool is_written;
+    const name_row *crop;        /* Its first piece, or NULL for the whole image. */
+    bool is_foreign;             /* The art was not made for the texture of this name. */
+    unsigned planes;             /* A bit for each that is written. */
+    bool shines;                 /* Its _s has metal or glow. */
     const game_texture *texture; /* NULL if nothing is known of the name. */
 } output;
 
@@ -266,8 +267,15 @@ void lumat_tint_foliage(material *m, const output *as, lumat_bitmap original, lu
 /* A job for lumat_run(): converts and writes one material. */
 void lumat_convert_material(void *argument, size_t index);
 
+/* dressing.c */
+
+/* Looks at the output as a whole, for companions that would dress art they were not made for. */
+void lumat_review_dressing(pack_import *import);
+
 /* metadata.c */
 
+/* Keeps the status of a write that is no material's. Returns whether it succeeded. */
+bool lumat_import_record(pack_import *import, lumat_status status, const lumat_error *error);
 /* Writes the .conf file, and carries the licences, credits and overrides along. */
 void lumat_import_write_metadata(pack_import *import);
 

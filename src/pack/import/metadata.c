@@ -56,8 +56,8 @@ static void add_dependencies(pack_import *import, buffer *out)
     for (size_t i = 0; i < import->material_count; i++)
         for (size_t j = 0; j < import->materials[i].output_count; j++) {
             const output *as = &import->materials[i].outputs[j];
-            const char *mod = as->is_written ? mod_of(import, as) : NULL;
-            outranked += as->is_written && as->texture && as->texture->outranks_mods &&
+            const char *mod = as->planes ? mod_of(import, as) : NULL;
+            outranked += as->planes && as->texture && as->texture->outranks_mods &&
                          import->materials[i].maps[SLOT_COLOUR].file.tree;
             if (!mod || !lumat_is_mod_name(mod) || strcmp(mod, import->options.mod) == 0 ||
                 lumat_map_get(&listed, mod, strlen(mod)) != NOT_IN_MAP)
@@ -72,8 +72,7 @@ static void add_dependencies(pack_import *import, buffer *out)
              "the game has %zu of these textures in its own textures folder", outranked);
 }
 
-/* Returns whether the write succeeded. */
-static bool record(pack_import *import, lumat_status status, const lumat_error *error)
+bool lumat_import_record(pack_import *import, lumat_status status, const lumat_error *error)
 {
     if (import->write_status == LUMAT_OK)
         import->write_status = status;
@@ -86,7 +85,7 @@ static bool merge(pack_import *import, const char *path, lumat_merge how, const 
     lumat_error error;
     lumat_batch *batch = lumat_batch_begin(import->sink);
     lumat_batch_merge(batch, path, how, text, size);
-    return record(import, lumat_batch_commit(batch, &error), &error);
+    return lumat_import_record(import, lumat_batch_commit(batch, &error), &error);
 }
 
 /* A pack that is there keeps the title and description that it has, or has chosen to lack. */
@@ -101,7 +100,7 @@ static void write_conf(pack_import *import)
     if (text.failed)
         import->notes.failed = true;
     else if (mod)
-        record(import, lumat_write_mod(import->sink, mod, text.data, &error), &error);
+        lumat_import_record(import, lumat_write_mod(import->sink, mod, text.data, &error), &error);
     else
         merge(import, "texture_pack.conf", LUMAT_MERGE_KEEP, text.data, text.size);
     free(text.data);
@@ -114,19 +113,6 @@ typedef struct credits {
     uint64_t *hashes; /* One for each line of the ledger. */
 } credits;
 
-static bool holds_other_bytes(pack_import *import, const char *path, lumat_bytes bytes)
-{
-    lumat_bytes there = {0};
-    if (!lumat_sink_has(import->sink, path))
-        return false;
-    lumat_status status = lumat_sink_read(import->sink, path, &there, NULL);
-    import->notes.failed |= status == LUMAT_NO_MEMORY;
-    bool differs =
-        !there.data || there.size != bytes.size || memcmp(there.data, bytes.data, bytes.size) != 0;
-    free(there.data);
-    return differs;
-}
-
 /* No credit replaces another, even one from an earlier import: the later gets a number. */
 static char *free_path(pack_import *import, index_map *numbers, const char *name, lumat_bytes bytes)
 {
@@ -138,7 +124,7 @@ static char *free_path(pack_import *import, index_map *numbers, const char *name
         free(path);
         path = ++number == 1 ? strdup(name)
                              : lumat_printed("%.*s_%zu%s", (int)(dot - name), name, number, dot);
-    } while (path && holds_other_bytes(import, path, bytes));
+    } while (path && lumat_sink_differs(import->sink, path, bytes, &import->notes));
     import->notes.failed |= !path || !lumat_map_set(numbers, name, strlen(name), number);
     return path;
 }
@@ -157,8 +143,8 @@ static void carry_credit(pack_import *import, credits *given, size_t line)
     lumat_error error;
     if (is_there ||
         (path &&
-         record(import, lumat_sink_write(import->sink, path, bytes.data, bytes.size, &error),
-                &error)))
+         lumat_import_record(
+             import, lumat_sink_write(import->sink, path, bytes.data, bytes.size, &error), &error)))
         lumat_ledger_claim(import, entry, CARRIED);
     free(path);
     free(bytes.data);

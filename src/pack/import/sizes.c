@@ -9,14 +9,6 @@
 
 enum { VANILLA_RESOLUTION = 16, VANILLA_GUI_WIDTH = 256, MOST_MEASURED = 15 };
 
-static void paste(lumat_bitmap to, size_t x, size_t y, const texel *from, size_t stride,
-                  size_t width, size_t height)
-{
-    for (size_t row = 0; row < height; row++)
-        memcpy((texel *)to.rgba + (y + row) * to.width + x, from + row * stride,
-               width * sizeof *from);
-}
-
 bool lumat_reshape(const pack_import *import, material *m, plane_set *planes, lumat_plane plane,
                    lumat_frames grid, uint32_t width, uint32_t height)
 {
@@ -33,8 +25,8 @@ bool lumat_reshape(const pack_import *import, material *m, plane_set *planes, lu
     for (uint64_t i = 0; has_room && i < count; i++) {
         frame.rgba = source->rgba + i * frames / count * frame.height * frame.width * sizeof(texel);
         lumat_resample(plane, frame, cell.rgba, width, height);
-        paste(whole, i % grid.columns * width, i / grid.columns * height, (const texel *)cell.rgba,
-              width, width, height);
+        lumat_paste(whole, i % grid.columns * width, i / grid.columns * height,
+                    (const texel *)cell.rgba, width, width, height);
     }
     free(cell.rgba);
     free(source->rgba);
@@ -181,9 +173,9 @@ static bool crop_plane(const pack_import *import, material *m, const name_row *f
         ((texel *)canvas.rgba)[i] = plane == LUMAT_ALBEDO ? (texel){0} : lumat_neutral(plane);
     for (const name_row *row = first; row && canvas.rgba; row = row->next_piece) {
         const crop *c = &row->crop;
-        paste(canvas, c->to_x * scale, c->to_y * scale,
-              (const texel *)image->rgba + ((size_t)c->y * image->width + c->x) * scale,
-              image->width, c->width * scale, c->height * scale);
+        lumat_paste(canvas, c->to_x * scale, c->to_y * scale,
+                    (const texel *)image->rgba + ((size_t)c->y * image->width + c->x) * scale,
+                    image->width, c->width * scale, c->height * scale);
     }
     free(image->rgba);
     *image = canvas;

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_BENEATH = 8 };
 #define SEVERAL (NOT_IN_MAP - 1)
 
 static const game_texture *texture_at(const game_target *target, const index_map *map,
@@ -97,7 +98,14 @@ static void note_file(void *user, const lumat_step *step)
     reading *r = user;
     if (!step->file)
         return;
-    size_t index = texture_named(r->target, step->file);
+    game_target *target = r->target;
+    size_t index = texture_named(target, step->file);
+    for (size_t i = 0; index != NOT_IN_MAP && !step->colour_only && i < MIN(r->count, MOST_BENEATH);
+         i++)
+        if (GROW(target->layerings, target->layering_count, target->layering_capacity))
+            target->layerings[target->layering_count++] = (struct layering){r->found[i], index};
+        else
+            r->failed = true;
     if (index != NOT_IN_MAP && GROW(r->found, r->count, r->capacity))
         r->found[r->count++] = index;
     else
@@ -153,7 +161,7 @@ static void note_use(game_texture *texture, const game_use *use, bool is_alone)
 
 static bool add_uses(game_target *target, const lumat_game *game)
 {
-    const lumat_options options = {sizeof options, load_blank, .flags = LUMAT_ALBEDO_ONLY};
+    const lumat_options options = {sizeof options, load_blank, .cache_bytes = 0};
     lumat_context *context = NULL;
     item_list items = {0};
     game_uses uses = {0};
@@ -206,6 +214,7 @@ void lumat_target_free(game_target *target)
     for (size_t i = 0; i < target->count; i++)
         free(target->textures[i].stem);
     free(target->textures);
+    free(target->layerings);
     lumat_map_free(&target->by_stem);
     lumat_map_free(&target->by_rest);
 }

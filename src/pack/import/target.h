@@ -28,6 +28,10 @@ typedef struct game_target {
     size_t count, capacity;
     index_map by_stem;
     index_map by_rest; /* Of those named MOD_REST. */
+    struct layering {
+        size_t under, over;
+    } * layerings; /* Textures drawn on one another. */
+    size_t layering_count, layering_capacity;
     lumat_sources *sources;
 } game_target;
 
