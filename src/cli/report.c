@@ -270,6 +270,5 @@ int cli_end_job(lumat_sink *sink, int job_code, int findings_code)
 int cli_open_game_media(cli_session *session)
 {
     int code = cli_open_game();
-    bool has_media = code == EXIT_OK && (cli.media.count || cli.bases.count);
-    return has_media ? cli_open_session(session, false) : code;
+    return code == EXIT_OK && cli_game.game ? cli_open_session(session, false) : code;
 }

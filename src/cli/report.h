@@ -46,7 +46,7 @@ int cli_report_close(cli_report *report);
 /* Closes a job's sink, which may be NULL, and gives the exit code. If the job itself failed, a zip
  * would be incomplete, and is not written. */
 int cli_end_job(lumat_sink *sink, int job_code, int findings_code);
-/* Opens the scan of --game and a session of its media, if there is either. Returns an exit code. */
+/* Opens the scan of --game and a session of its media, if there is one. Returns an exit code. */
 int cli_open_game_media(cli_session *session);
 /* The common limits, for opening a pack. */
 lumat_tree_options cli_pack_limits(void);

@@ -137,3 +137,27 @@ def test_zip_entry_cannot_leave_the_output(tmp_path):
     lines = findings(archive, "--fix", "-o", tmp_path / "fixed", code=1)
     assert [line["code"] for line in lines] == ["unreadable"] * 3
     assert set(contents(tmp_path)) == {"a.zip", "fixed/ok.txt"}
+
+
+@pytest.mark.parametrize("old, options, new", [
+    ([(90, 90, 90, 255)], [], [(90, 10, 0, 255)]), ([(90, 51, 0, 255)], [], [(90, 10, 0, 255)]),
+    ([(90, 0, 200, 255), (200, 255, 0, 255)], [], [(90, 10, 0, 199), (200, 255, 0, 255)]),
+    ([(90, 0, 200, 255)], ["--from", "oldpbr"], [(90, 10, 0, 199)])])
+def test_single_file_of_an_older_layout_is_converted(tmp_path, old, options, new):
+    files = {"a_s.png": np.array([old], np.uint8), "b_s.png": solid((60, 10, 200, 255))}
+    assert fix(tmp_path, files, *options) == ({"old-specular-layout"}, set())
+    assert load(tmp_path / "fixed/a_s.png").tolist() == [[list(texel) for texel in new]]
+
+
+def test_pack_that_declares_an_older_layout_is_not_converted_by_halves(tmp_path):
+    files = {"a_s.png": solid((90, 51, 0, 255)), "texture.properties": "format=lab-pbr/1.2"}
+    assert fix(tmp_path, files) == (set(), {"old-specular-layout"})
+
+
+def test_copy_merges_what_people_edit_and_keeps_the_rest(tmp_path):
+    write_pack(tmp_path / "out", {"mod.conf": "author = me\n", "LICENSE": "mine"})
+    pack = write_pack(tmp_path / "pack", {"a.png": solid(GREY), "mod.conf": "name = m\n",
+                                          "LICENSE": "theirs"})
+    assert codes(findings(pack, "--fix", "-o", tmp_path / "out")) == {"not-copied"}
+    files = contents(tmp_path / "out")
+    assert (files["mod.conf"], files["LICENSE"]) == (b"author = me\nname = m\n", b"mine")

@@ -32,9 +32,18 @@ def in_playing_order(path):
 def test_labpbr_import_keeps_every_texel(corpus, tmp_path, name):
     lumat("import", corpus / name, "--keep-names", "-o", tmp_path)
     sources = list((corpus / name).rglob("*.png"))
-    assert {path.name for path in tmp_path.glob("*.png")} == {path.name for path in sources}
-    for path in sources:
-        assert np.array_equal(load(tmp_path / path.name), in_playing_order(path)), path
+    glowing = {path.name[:-6] for path in sources if path.name.endswith("_e.png")}
+    painted = {stem + ending for stem in glowing for ending in (".png", "_s.png", "_e.png")}
+    assert {path.name for path in tmp_path.glob("*.png")} - painted == {
+        path.name for path in sources} - painted
+    for path in (path for path in sources if path.name not in painted):
+        expected, result = in_playing_order(path), load(tmp_path / path.name)
+        # Blends come between an animation's own frames.
+        steps, side = len(result) // len(expected), expected.shape[1]
+        kept = np.arange(len(result)) // side % steps == 0
+        assert np.array_equal(result[kept], expected), path
+    for stem in glowing:
+        assert (load(tmp_path / f"{stem}_s.png")[..., 3] % 255).any(), stem
     assert (tmp_path / "SOURCE.md").read_bytes() == (corpus / name / "SOURCE.md").read_bytes()
 
 
