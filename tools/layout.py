@@ -6,8 +6,8 @@ from typing import Iterator
 
 ROOT = Path(__file__).resolve().parent.parent
 # A folder includes only from itself and those before it.
-ORDER = ["core", "derive", "base", "os", "image", "store", "mesh", "gltf", "preview", "game", "pack",
-         "relight", "cli"]
+ORDER = ["core", "derive", "base", "os", "image", "store", "mesh", "gltf", "preview", "game",
+         "pack", "relight", "cli"]
 # A public header counts as part of the first folder that may include it.
 PUBLIC = {
     "core": "lumat labpbr node layers",
@@ -36,6 +36,7 @@ LIBRARIES = {
     "isa-l/igzip_lib": ["image"],
     "windows": ["core"],
 }
+INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)', re.M)
 THE_LOCK = "src/core/lock.h"
 
 
@@ -66,7 +67,7 @@ def faults(root: Path) -> Iterator[str]:
         if folder not in ORDER:
             yield f"{path}: it has no place in tools/layout.py"
             continue
-        for mark, included in re.findall(r'^\s*#\s*include\s*([<"])([^>"]+)', file.read_text(), re.M):
+        for mark, included in INCLUDE.findall(file.read_text()):
             fault = fault_of(path, folder, included, mark == '"')
             if fault:
                 yield f"{path}: includes {included}: {fault}"

@@ -6,9 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-cli_settings cli = {.cache_bytes = CLI_UNSET,
-                    .tint = {255, 255, 255, 255},
-                    .png_level = LUMAT_DEFAULT_PNG_LEVEL};
+cli_settings cli = {
+    .cache_bytes = CLI_UNSET, .tint = {255, 255, 255, 255}, .png_level = LUMAT_DEFAULT_PNG_LEVEL};
 
 #define LIMIT(target, largest) .number = &cli.target, .least = 1, .most = (largest)
 

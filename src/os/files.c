@@ -104,7 +104,7 @@ static file_facts facts_of(const struct stat *found)
 file_facts lumat_file_facts(const char *path)
 {
     struct stat found;
-    return path && stat(path, &found) == 0 ? facts_of(&found) : (file_facts){FILE_ABSENT};
+    return path && stat(path, &found) == 0 ? facts_of(&found) : (file_facts){0};
 }
 
 bool lumat_is_folder(const char *path)
@@ -125,7 +125,7 @@ static bool look_at(DIR *listing, const char *name, file_facts *out)
     bool exists = fstatat(dirfd(listing), name, &found, AT_SYMLINK_NOFOLLOW) == 0;
     bool is_link = exists && S_ISLNK(found.st_mode);
     exists = is_link ? fstatat(dirfd(listing), name, &found, 0) == 0 : exists;
-    *out = exists ? facts_of(&found) : (file_facts){FILE_ABSENT};
+    *out = exists ? facts_of(&found) : (file_facts){0};
     out->is_link = is_link;
     return exists || errno == ENOENT || errno == ELOOP || errno == ENOTDIR;
 }

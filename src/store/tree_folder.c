@@ -23,7 +23,7 @@ typedef struct walk {
 static lumat_status meet_folder(walk *w, const char *name, const file_facts *facts)
 {
     char *prefix = lumat_printed("%s%s%s", w->at ? w->at->prefix : "", name, w->at ? "/" : "");
-    folder *met = prefix && GROW(w->folders, w->count, w->capacity)
+    folder *met = prefix && lumat_grow(&w->folders, w->count, &w->capacity, sizeof(folder *))
                       ? malloc(sizeof *met + strlen(prefix) + 1)
                       : NULL;
     if (met) {

@@ -29,8 +29,8 @@ def public_structs(library):
     return {struct.get("name"): (int(struct.get("size-in-bits")),
                                  [(field[0].get("name"), int(field.get("layout-offset-in-bits")))
                                   for field in struct.findall("data-member")])
-            for struct in corpus.iter("class-decl") if "include/lumat/" in struct.get("filepath", "")
-            and struct.get("size-in-bits")}
+            for struct in corpus.iter("class-decl")
+            if "include/lumat/" in struct.get("filepath", "") and struct.get("size-in-bits")}
 
 
 def may_grow(name, fields):

@@ -53,7 +53,8 @@ def test_the_declaration_is_read_and_an_update_keeps_it(stored):
 @pytest.mark.parametrize("model", ["rock.glb", "rock.gltf"])
 def test_the_model_imports_to_what_was_exported(stored, model):
     lumat("import", model, "-o", "back")
-    for ours, theirs in zip(load_planes(stored / "back/rock"), load_planes(stored / TEXTURES / "rock")):
+    originals = load_planes(stored / TEXTURES / "rock")
+    for ours, theirs in zip(load_planes(stored / "back/rock"), originals):
         assert np.array_equal(ours, theirs)
 
 

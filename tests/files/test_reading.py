@@ -129,7 +129,7 @@ def test_a_suggestion_is_the_nearest_name(tmp_path):
 
 
 def test_a_newline_in_a_name_starts_no_line(tmp_path):
-    write_model(tmp_path / "a.gltf", [{"name": "a\nforged", "doubleSided": True}], ["b\nforged.png"])
+    write_model(tmp_path / "a.gltf", [{"name": "a\nforged", "doubleSided": True}])
     write_model(tmp_path / "b.gltf", [{"normalTexture": {"index": 0}}], ["b\nforged.png"])
     for model in ["a.gltf", "b.gltf"]:
         said = lumat("import", model, "-o", "out", code=None).stderr

@@ -98,7 +98,8 @@ def write_scene(folder, name, seed):
 
 def side_bytes(model):
     root = json.loads(model.read_text())
-    return [(model.parent / owner["uri"]).read_bytes() for owner in root["buffers"] + root["images"]]
+    owners = root["buffers"] + root["images"]
+    return [(model.parent / owner["uri"]).read_bytes() for owner in owners]
 
 
 @pytest.mark.parametrize("shares", [False, True])
@@ -132,7 +133,8 @@ def test_an_export_needs_no_descriptor_for_each_image(tmp_path):
     assert len(os.listdir("x_textures")) == len(Model(tmp_path / "x.gltf").materials) == 150
 
 
-@pytest.mark.parametrize("command", ["import other --from labpbr -o mine", "check other --fix -o mine"])
+@pytest.mark.parametrize("command", ["import other --from labpbr -o mine",
+                                     "check other --fix -o mine"])
 def test_a_packs_own_lines_stay_and_its_replaced_textures_are_counted(command, tmp_path):
     write_pack(tmp_path / "mine", {**material("stone", 1), "override.txt": "a:b all stone.png",
                                    "texture_pack.conf": "\ufefftitle = Mine\r\nauthor = me"})
@@ -170,7 +172,8 @@ def test_a_zip_holds_what_the_folder_would_and_is_the_same_every_time(tmp_path):
         lumat("bake", "--all", "--pack", "in", "-o", name, "-j", threads, env={"TZ": zone})
     assert (tmp_path / "one.zip").read_bytes() == (tmp_path / "two.ZIP").read_bytes()
     with zipfile.ZipFile("one.zip") as archive:
-        assert {name: archive.read(name) for name in archive.namelist()} == contents(tmp_path / "out")
+        files = {name: archive.read(name) for name in archive.namelist()}
+    assert files == contents(tmp_path / "out")
 
 
 @pytest.mark.parametrize("command, start", [

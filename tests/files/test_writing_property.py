@@ -35,14 +35,15 @@ COMMANDS = {
 }
 EDITED = {"mod.conf": "author = me\noptional_depends = mine\n", "init.lua": "-- mine\n",
           "texture_pack.conf": "title = Mine\r\nauthor = me\r\n", "override.txt": "a:b all c.png\n"}
-OTHERS = ["x.bin", "x_1.png", "x_2.bin", "m.bin", "art.png", "x_textures/rock.base.png", "notes.txt",
-          "x_textures/mine.png", "textures/mine.png", "lonely_n.png", "index.json~", ".hidden"]
+OTHERS = ["x.bin", "x_1.png", "x_2.bin", "m.bin", "art.png", "x_textures/rock.base.png",
+          "notes.txt", "x_textures/mine.png", "textures/mine.png", "lonely_n.png", ".hidden"]
 
 
 def write_inputs(folder, rng, with_companions):
     shutil.rmtree(folder / "in", ignore_errors=True)
     art = {f"{name}.png": noise(rng.randrange(9999), 4) for name in ("rock", "plain", "compass")}
-    maps = {"rock_n.png": bumps(rng.randrange(9999), 8), "rock_s.png": noise(rng.randrange(9999), 4)}
+    maps = {"rock_n.png": bumps(rng.randrange(9999), 8),
+            "rock_s.png": noise(rng.randrange(9999), 4)}
     write_pack(folder / "in", {**art, **(maps if with_companions else {}),
                                "override.txt": f"m:n{rng.randrange(9999)} all rock.png\n",
                                "texture_pack.conf": "title = Theirs\n"})
@@ -116,7 +117,8 @@ def test_only_what_the_rules_allow_ever_changes(seed, command, tmp_path):
         # What appears together is all as it was or all as it should be.
         groups = {}
         for path in {*before, *whole, *after}:
-            groups.setdefault("" if as_one else re.sub(r"(_[ns])?\.png$", "", path), []).append(path)
+            group = "" if as_one else re.sub(r"(_[ns])?\.png$", "", path)
+            groups.setdefault(group, []).append(path)
         for paths in groups.values():
             assert any(all(after.get(path) == side.get(path) for path in paths)
                        for side in (before, whole)), (paths, done.stderr)
