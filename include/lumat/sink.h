@@ -14,7 +14,8 @@ typedef struct lumat_sink lumat_sink;
 /* Zero selects the default. Later versions only append fields. */
 typedef struct lumat_sink_options {
     size_t struct_size;
-    bool force; /* Originals may be replaced. */
+    bool force;          /* Originals may be replaced. */
+    uint64_t max_memory; /* For an image that is decoded to tell whether it is an original. */
 } lumat_sink_options;
 
 /* A zip if the name ends in .zip, else a folder. Nothing is created until a file is written.

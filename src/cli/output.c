@@ -37,7 +37,7 @@ void cli_expect_output(lumat_sources *sources, bool is_current_folder)
 
 int cli_open_sink(const char *path, const char **name, lumat_sink **out)
 {
-    const lumat_sink_options options = {sizeof options, cli.force};
+    const lumat_sink_options options = {sizeof options, cli.force, cli.max_memory};
     lumat_error error;
     if ((name ? lumat_sink_beside(path, &options, out, name, &error)
               : lumat_sink_open(path, &options, out, &error)) != LUMAT_OK)

@@ -69,7 +69,7 @@ static bool note_files_of(model_files *m, const char *model, path_set *set)
         lumat_batch_fail(m->batch, status, NULL);
     note_uris(m, member_of(root, "buffers"), set);
     note_uris(m, member_of(root, "images"), set);
-    bool is_own = lumat_is_own_output(file);
+    bool is_own = lumat_is_own_file(file, m->sink->max_memory);
     json_object_put(root);
     free(file.data);
     return is_own;

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -71,11 +72,10 @@ static lumat_status start_output(lumat_output *output, const char *path, lumat_e
 
 static lumat_status create(const char *path, bool removes, lumat_output **out, lumat_error *error)
 {
-    *out = calloc(1, sizeof **out);
+    *out = malloc(sizeof **out);
     if (!*out)
         return OUT_OF_MEMORY(error);
-    (*out)->descriptor = -1;
-    (*out)->removes = removes;
+    **out = (lumat_output){.descriptor = -1, .removes = removes};
     lumat_status status = choose_names(*out, path, error);
     if (status == LUMAT_OK && !removes)
         status = start_output(*out, path, error);
@@ -206,7 +206,7 @@ static void undo(lumat_output *output, bool was_placed)
         unlink(output->path);
 }
 
-lumat_status lumat_outputs_commit(lumat_output *const *outputs, size_t count, lumat_error *error)
+static lumat_status commit_all(lumat_output *const *outputs, size_t count, lumat_error *error)
 {
     size_t placed = 0;
     while (placed < count && put_in_place(outputs[placed], placed + 1 < count))
@@ -217,6 +217,18 @@ lumat_status lumat_outputs_commit(lumat_output *const *outputs, size_t count, lu
                                           outputs[placed]->path);
     for (size_t i = placed + 1; i-- > 0;)
         undo(outputs[i], i < placed);
+    return status;
+}
+
+lumat_status lumat_outputs_commit(lumat_output *const *outputs, size_t count, lumat_error *error)
+{
+    /* An interrupt waits, or it would leave some of the files new and some old. */
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    lumat_status status = commit_all(outputs, count, error);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
     return status;
 }
 

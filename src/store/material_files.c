@@ -9,7 +9,7 @@ static bool holds_own_output(const lumat_sink *sink, const char *path, bool *kno
 {
     lumat_bytes bytes;
     *known &= lumat_sink_read(sink, path, &bytes, NULL) == LUMAT_OK;
-    bool is_own = lumat_is_own_output(bytes);
+    bool is_own = lumat_is_own_file(bytes, sink->max_memory);
     free(bytes.data);
     return is_own;
 }

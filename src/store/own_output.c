@@ -15,15 +15,15 @@ static bool has_one_plain_chunk(lumat_bytes png)
     return memcmp(png.data + FIRST_CHUNK_TYPE, "IDAT", 4) == 0 && length + PNG_OVERHEAD == png.size;
 }
 
-static bool is_own_png(lumat_bytes png)
+static bool is_own_png(lumat_bytes png, uint64_t max_memory)
 {
     /* The zlib header tells which of four ranges the level was in. The likeliest comes first. */
     static const int levels[4][6] = {
         {1, 0, -1}, {2, 3, 4, 5, -1}, {6, 7, -1}, {12, 9, 8, 10, 11, -1}};
     lumat_bitmap bitmap;
     if (png.size <= PNG_OVERHEAD || !has_one_plain_chunk(png) ||
-        lumat_decode_image(png.data, png.size, LUMAT_DECODE_DATA, 0, &bitmap, NULL, NULL) !=
-            LUMAT_OK)
+        lumat_decode_image(png.data, png.size, LUMAT_DECODE_DATA, max_memory, &bitmap, NULL,
+                           NULL) != LUMAT_OK)
         return false;
     bool same = false;
     for (const int *level = levels[png.data[ZLIB_FLAGS] >> 6]; *level >= 0 && !same; level++) {
@@ -50,12 +50,17 @@ bool lumat_is_preview_picture(lumat_bytes file)
 
 bool lumat_is_own_output(lumat_bytes file)
 {
+    return lumat_is_own_file(file, 0);
+}
+
+bool lumat_is_own_file(lumat_bytes file, uint64_t max_memory)
+{
     static const char *const marks[] = {"\"generator\":\"lumat ", "\"format\": \"lumat-",
                                         "<meta name=\"generator\" content=\"lumat"};
     if (file.size < sizeof OWN_ZIP_COMMENT)
         return false;
     if (memcmp(file.data, "\x89PNG", 4) == 0)
-        return lumat_is_preview_picture(file) || is_own_png(file);
+        return lumat_is_preview_picture(file) || is_own_png(file, max_memory);
     if (memcmp(file.data, "PK", 2) == 0)
         return holds(file.data + file.size - sizeof OWN_ZIP_COMMENT, sizeof OWN_ZIP_COMMENT,
                      OWN_ZIP_COMMENT);

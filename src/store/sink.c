@@ -22,7 +22,7 @@ static lumat_status create(sink_kind kind, const char *path, size_t length,
         free(copy);
         return OUT_OF_MEMORY(error);
     }
-    **out = (lumat_sink){kind, copy, .force = chosen.force};
+    **out = (lumat_sink){kind, copy, .force = chosen.force, .max_memory = chosen.max_memory};
     mutex_init(&(*out)->lock);
     return LUMAT_OK;
 }
@@ -134,8 +134,8 @@ bool lumat_sink_protects(const lumat_sink *sink, file_identity file, bool is_own
     for (size_t i = 0; i < sink->tree_count; i++) {
         const lumat_tree_entry *entry = NULL;
         holding held = lumat_tree_holds(sink->trees[i], file, &entry);
-        if (held == HELD_READ ||
-            (held == HELD_UNREAD && !is_own && !lumat_tree_is_own(sink->trees[i], entry)))
+        if (held == HELD_READ || (held == HELD_UNREAD && !is_own &&
+                                  !lumat_tree_is_own(sink->trees[i], entry, sink->max_memory)))
             return true;
     }
     return false;

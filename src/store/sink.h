@@ -19,6 +19,7 @@ struct lumat_sink {
     sink_kind kind;
     char *path; /* Empty for the current folder, and NULL for a callback. */
     bool force;
+    uint64_t max_memory;
     lumat_status (*take)(void *user, const lumat_file *file);
     void *user;
 

@@ -205,10 +205,11 @@ lumat_status lumat_sources_add_tree(lumat_sources *sources, lumat_source_kind ki
     sources->trees[at] = (source_tree){tree, kind};
     free(sources->sorted);
     sources->sorted = NULL;
-    lumat_status status = index_tree(sources, (tier){kind, .tree = tree}, error);
-    return status == LUMAT_OK && sources->output_count
-               ? index_tree(sources, (tier){kind, true, .tree = tree}, error)
-               : status;
+    tier wanted = {kind, .tree = tree, .max_memory = sources->options.max_memory};
+    lumat_status status = index_tree(sources, wanted, error);
+    wanted.is_earlier_output = true;
+    return status == LUMAT_OK && sources->output_count ? index_tree(sources, wanted, error)
+                                                       : status;
 }
 
 lumat_status lumat_sources_add(lumat_sources *sources, lumat_source_kind kind, const char *path,
@@ -271,7 +272,7 @@ located lumat_tier_find(const tier *t, const char *name, lumat_plane plane)
     /* Telling whose a file is takes a decode, so it waits until the name is wanted. */
     const tier_name *found = &t->names[index];
     bool is_own = found->winner.entry != found->elsewhere.entry &&
-                  lumat_tree_is_own(found->winner.tree, found->winner.entry);
+                  lumat_tree_is_own(found->winner.tree, found->winner.entry, t->max_memory);
     return is_own == t->is_earlier_output ? found->winner : found->elsewhere;
 }
 
@@ -279,7 +280,7 @@ const char *lumat_earlier_image(const lumat_sources *sources)
 {
     for (const tier *t = sources->tiers; t < sources->tiers + sources->tier_count; t++)
         for (size_t i = 0; i < t->count && t->is_earlier_output; i++)
-            if (lumat_tree_is_own(t->names[i].winner.tree, t->names[i].winner.entry))
+            if (lumat_tree_is_own(t->names[i].winner.tree, t->names[i].winner.entry, t->max_memory))
                 return t->names[i].winner.entry->path;
     return NULL;
 }

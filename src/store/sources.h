@@ -23,6 +23,7 @@ typedef struct tier {
     size_t count, capacity;
     index_map by_name; /* Server media goes by the exact name, and a pack by its stem. */
     lumat_tree *tree;  /* Of a pack. */
+    uint64_t max_memory;
 } tier;
 
 typedef struct source_tree {

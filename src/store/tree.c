@@ -288,7 +288,7 @@ lumat_status lumat_tree_read(lumat_tree *tree, const lumat_tree_entry *entry, lu
     return lumat_tree_peek(tree, entry, out, error);
 }
 
-bool lumat_tree_is_own(lumat_tree *tree, const lumat_tree_entry *entry)
+bool lumat_tree_is_own(lumat_tree *tree, const lumat_tree_entry *entry, uint64_t max_memory)
 {
     tree_file *file = (tree_file *)entry;
     if (!atomic_load(&file->is_own)) {
@@ -296,7 +296,7 @@ bool lumat_tree_is_own(lumat_tree *tree, const lumat_tree_entry *entry)
         lumat_tree_peek(tree, entry, &bytes, NULL);
         signed char unknown = 0;
         atomic_compare_exchange_strong(&file->is_own, &unknown,
-                                       lumat_is_own_output(bytes) ? 1 : -1);
+                                       lumat_is_own_file(bytes, max_memory) ? 1 : -1);
         free(bytes.data);
     }
     return atomic_load(&file->is_own) > 0;

@@ -45,7 +45,7 @@ const lumat_tree_entry *lumat_tree_reach(lumat_tree *tree, const char *path);
 lumat_status lumat_tree_peek(lumat_tree *tree, const lumat_tree_entry *entry, lumat_bytes *out,
                              lumat_error *error);
 /* Whether a file is lumat's own output, unedited. Asking does not count as reading it. */
-bool lumat_tree_is_own(lumat_tree *tree, const lumat_tree_entry *entry);
+bool lumat_tree_is_own(lumat_tree *tree, const lumat_tree_entry *entry, uint64_t max_memory);
 
 /* What a file on disk is to a tree. A tree's zip counts as read. */
 typedef enum holding { NOT_HELD, HELD_UNREAD, HELD_READ } holding;

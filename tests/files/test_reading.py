@@ -3,8 +3,10 @@ import itertools
 import os
 import random
 import shutil
+import struct
 import subprocess
 import tempfile
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +15,7 @@ from PIL import Image
 
 from support.command import LUMAT, json_lines, lumat
 from support.gltf import write_model
-from support.images import load, noise, save, solid
+from support.images import chunk, load, noise, save, solid
 from support.packs import contents, write_pack, write_zip
 
 READERS = ["bake --all --pack {} -o out", "export --all --pack {} -o x.glb", "check {}",
@@ -141,3 +143,11 @@ def test_a_declaration_names_what_it_cannot_hold(tmp_path):
     shutil.copy("in/a.png", b"in/caf\xe9.png")
     said = lumat("declare", "in").stderr
     assert "[bad-name]" in said and "declared 1 texture" in said
+
+
+def test_the_memory_limit_holds_for_a_file_in_the_way(tmp_path):
+    save(tmp_path / "a.png", solid(9))
+    header = chunk(b"IHDR", struct.pack(">IIBBBBB", 12000, 12000, 1, 0, 0, 0, 0))
+    (tmp_path / "x.png").write_bytes(b"\x89PNG\r\n\x1a\n" + header + chunk(
+        b"IDAT", zlib.compress(bytes(1501 * 12000))) + chunk(b"IEND", b""))
+    assert peak_mb("bake", "a.png", "-o", "x", "--max-memory", "1M") < 200
