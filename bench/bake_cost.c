@@ -1,13 +1,15 @@
 /* Times a client's work on a list of expressions whose sources are already decoded, in each of
  * several builds of the shared library, which take turns.
- *   bake_cost PASSES WORK[=LIBRARY]... -- LIST PACK...
- * Prints the least processor time of each WORK, in seconds. With PASSES = 0 it runs each once,
- * for callgrind. `works`, below, lists them. */
+ *   bake_cost PASSES WORK=LIBRARY... -- LIST PACK...
+ * `works`, below, lists them. For each it prints two least processor times, in seconds: with all
+ * free memory given back to the system first, and when repeated straight after that. With
+ * PASSES = 0 it runs each once, for callgrind. */
 #include "base/support.h"
 
 #include <dlfcn.h>
 #include <lumat/labpbr.h>
 #include <lumat/layers.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -16,8 +18,9 @@ enum { ARRAY_SIDE = 128, LARGEST_CHAIN = 16 << 20, MOST_TURNS = 16 };
 
 #define FUNCTIONS(X)                                                                               \
     X(create)                                                                                      \
-    X(destroy) X(bake) X(release) X(material_plane) X(request_name) X(lend) X(frame) X(resample)   \
-        X(mip) X(layer) X(layer_identities)
+    X(destroy)                                                                                     \
+    X(bake) X(release) X(material_plane) X(request_name) X(lend) X(frame) X(resample) X(mip)       \
+        X(layer) X(layer_identities)
 
 /* One build's functions. Those that it is too old for are NULL. */
 typedef struct library {
@@ -232,12 +235,12 @@ static const struct work {
 typedef struct turn {
     const struct work *work;
     library library;
-    double least;
+    double fresh, repeated;
 } turn;
 
 static turn read_turn(char *text)
 {
-    turn t = {.least = 1e18};
+    turn t = {.fresh = 1e18, .repeated = 1e18};
     const char *name = strsep(&text, "=");
     for (size_t i = 0; i < COUNT_OF(works); i++)
         if (strcmp(name, works[i].name) == 0)
@@ -251,12 +254,12 @@ static turn read_turn(char *text)
 }
 
 /* Not inlined, so that callgrind can tell its bakes from those that decoded the sources. */
-__attribute__((noinline)) void measured_pass(turn *t)
+__attribute__((noinline)) void measured_pass(turn *t, double *least)
 {
     clock_t start = clock();
     t->work->run(&t->library, t->work->setting);
     double seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
-    t->least = MIN(t->least, seconds);
+    *least = MIN(*least, seconds);
 }
 
 int main(int count, char **arguments)
@@ -265,12 +268,17 @@ int main(int count, char **arguments)
     int end = 2;
     for (; end < count && end - 2 < MOST_TURNS && strcmp(arguments[end], "--") != 0; end++)
         turns[end - 2] = read_turn(arguments[end]);
-    require(end + 2 < count, "usage: bake_cost PASSES WORK[=LIBRARY]... -- LIST PACK...");
+    require(end + 2 < count, "usage: bake_cost PASSES WORK=LIBRARY... -- LIST PACK...");
     decode_sources(arguments + end + 1);
-    for (long pass = strtol(arguments[1], NULL, 10); pass >= 0; pass--)
-        for (int i = 0; i < end - 2; i++)
-            measured_pass(&turns[i]);
+    long passes = strtol(arguments[1], NULL, 10);
+    for (long pass = 0; pass < MAX(passes, 1); pass++)
+        for (turn *t = turns; t < turns + end - 2; t++) {
+            malloc_trim(0);
+            measured_pass(t, &t->fresh);
+            if (passes)
+                measured_pass(t, &t->repeated);
+        }
     for (int i = 0; i < end - 2; i++)
-        printf("%.6f\n", turns[i].least);
+        printf("%.6f %.6f\n", turns[i].fresh, turns[i].repeated);
     return 0;
 }

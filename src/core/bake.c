@@ -24,6 +24,7 @@ static void push(machine *m, lumat_material material, size_t beneath)
         memmove(slot + 1, slot, beneath * sizeof *slot);
     slot->base = material;
     slot->count = 0;
+    slot->backwards = 0;
 }
 
 static bool push_step(machine *m, const step *s)
@@ -73,7 +74,7 @@ static bool run_step(machine *m, const step *s)
     case STEP_FILL:
         return lumat_draw(kernels, top, NULL, &s->drawing);
     case STEP_DRAW:
-        done = lumat_pile_draw(kernels, slot - 1, top, &s->drawing);
+        done = lumat_pile_draw(kernels, slot - 1, top, &s->drawing, false);
         break;
     case STEP_BLEND:
         done =
@@ -90,39 +91,79 @@ static bool run_step(machine *m, const step *s)
     return done;
 }
 
-/* A file has only seven turns, and one that is turned to be drawn is likely to be so again. */
-static bool is_turned_overlay(const plan *p, size_t opened)
+/* Whether these steps are a group that only turns a file, which is then drawn flush. */
+static bool is_turned_overlay(const machine *m, const step *s)
 {
-    const step *s = &p->steps[opened];
-    return s->recall.end == opened + 3 && s->recall.end < p->step_count &&
-           s[1].kind == STEP_SOURCE && s[2].kind == STEP_TURN && s[3].kind == STEP_DRAW;
+    const plan *p = m->plan;
+    if (s->recall.end != (size_t)(s - p->steps) + 3 || s->recall.end == p->step_count ||
+        s[1].kind != STEP_SOURCE || s[2].kind != STEP_TURN || s[3].kind != STEP_DRAW)
+        return false;
+    lumat_material file = s[1].source->material;
+    for (int i = 0; i < LUMAT_PLANE_COUNT; i++)
+        file.planes[i] = s[1].result.scale[i] ? file.planes[i] : NULL;
+    return lumat_pile_turns_freely(&m->stack[m->height - 1].base, &file, &s[3].drawing);
+}
+
+/* Half of the eight turns are another followed by a half turn, which drawing gives for nothing. So
+ * a file has at most three turned copies, and each is worth keeping from the first. */
+static bool draw_turned_overlay(machine *m, const step *s)
+{
+    orientation whole = s[2].orientation;
+    orientation rest = {whole.swap, whole.flip_x != whole.flip_y, false};
+    const cache_entry *file = s[1].source;
+    cache *cache = m->plan->context->cache;
+    result_key key = {file->key, file->key_length,
+                      lumat_hash(&rest, sizeof rest, s->recall.key.stamp)};
+    lumat_material turned;
+    bool turns = rest.swap || rest.flip_x;
+    bool known = turns && lumat_cache_recall(cache, &key, &turned) == RECALL_FOUND;
+    if (known)
+        push(m, turned, 0);
+    else
+        push_step(m, &s[1]);
+    pile *top = &m->stack[m->height - 1];
+    bool done =
+        known || !turns ||
+        (lumat_turn(m->kernels, &top->base, rest) && lumat_cache_store(cache, &key, &top->base));
+    done = done && lumat_pile_draw(m->kernels, top - 1, &top->base, &s[3].drawing, whole.flip_y);
+    pop(m, 1);
+    return done;
+}
+
+static bool run_steps(machine *m, size_t first, size_t end);
+
+static bool run_or_recall(machine *m, size_t opened)
+{
+    cache *cache = m->plan->context->cache;
+    const step *s = &m->plan->steps[opened];
+    lumat_material found;
+    recall outcome = lumat_cache_recall(cache, &s->recall.key, &found);
+    if (outcome == RECALL_FOUND)
+        push(m, found, 0);
+    else if (!run_steps(m, opened + 1, s->recall.end))
+        return false;
+    if (outcome != RECALL_WORTH_STORING)
+        return true;
+    const lumat_material *result = settled(m->kernels, &m->stack[m->height - 1]);
+    return result && lumat_cache_store(cache, &s->recall.key, result);
 }
 
 static bool run_steps(machine *m, size_t first, size_t end)
 {
-    cache *cache = m->plan->context->cache;
-    for (size_t i = first; i < end; i++) {
+    bool done = true;
+    for (size_t i = first; i < end && done; i++) {
         const step *s = &m->plan->steps[i];
         if (s->kind != STEP_RECALL) {
-            if (!run_step(m, s))
-                return false;
+            done = run_step(m, s);
+        } else if (is_turned_overlay(m, s)) {
+            done = draw_turned_overlay(m, s);
+            i = s->recall.end;
         } else if (s->recall.end) {
-            lumat_material found;
-            recall outcome = lumat_cache_recall(cache, &s->recall.key, &found);
-            if (outcome == RECALL_FOUND)
-                push(m, found, 0);
-            else if (!run_steps(m, i + 1, s->recall.end))
-                return false;
-            if (outcome == RECALL_WORTH_STORING ||
-                (outcome == RECALL_NEW && is_turned_overlay(m->plan, i))) {
-                const lumat_material *result = settled(m->kernels, &m->stack[m->height - 1]);
-                if (!result || !lumat_cache_store(cache, &s->recall.key, result))
-                    return false;
-            }
+            done = run_or_recall(m, i);
             i = s->recall.end - 1;
         }
     }
-    return true;
+    return done;
 }
 
 static lumat_status publish(machine *m, size_t beneath, lumat_material **out)

@@ -26,6 +26,14 @@ static const block_map *map_of(const kernels *kernels, plane *albedo)
     return map ? lumat_plane_keep_map(albedo, map) : NULL;
 }
 
+static uint64_t reversed(uint64_t bits)
+{
+    uint64_t low = UINT32_MAX;
+    for (unsigned width = 32; width > 0; width /= 2, low ^= low << width)
+        bits = (bits & low) << width | (bits >> width & low);
+    return bits;
+}
+
 /* What each material gives to one stretch, from the base up. */
 static void find_shown(block_map shown[], const pile *p, const block_map *const maps[],
                        size_t stretch, bool in_place)
@@ -35,7 +43,13 @@ static void find_shown(block_map shown[], const pile *p, const block_map *const 
     if (stretch < stretch_count(albedo))
         open = UINT64_MAX >> (STRETCH_BLOCKS - blocks_in(albedo, stretch));
     for (size_t i = p->count; i-- > 0;) {
-        block_map map = open ? maps[i][stretch] : (block_map){0};
+        block_map map = {0};
+        if (open && p->backwards >> i & 1) {
+            map = maps[i][stretch_count(albedo) - 1 - stretch];
+            map = (block_map){reversed(map.opaque), reversed(map.mixed)};
+        } else if (open) {
+            map = maps[i][stretch];
+        }
         shown[i + 1] = (block_map){map.opaque & open, map.mixed & open};
         open &= ~map.opaque;
     }
@@ -58,10 +72,13 @@ static void draw_stretches(const kernels *kernels, const pile *p, const block_ma
                                .coming = next[layer].opaque | next[layer].mixed};
             if (!(job.blocks.opaque | job.blocks.mixed | job.coming))
                 continue;
+            job.backwards = p->backwards << 1 >> layer & 1;
+            size_t at = stretch * STRETCH_TEXELS;
+            size_t top_at = job.backwards ? plane_area(top->planes[LUMAT_ALBEDO]) - at : at;
             for (int i = 0; i < LUMAT_PLANE_COUNT; i++)
                 if (out->planes[i]) {
-                    job.out[i] = out->planes[i]->texels + stretch * STRETCH_TEXELS;
-                    job.top[i] = top->planes[i]->texels + stretch * STRETCH_TEXELS;
+                    job.out[i] = out->planes[i]->texels + at;
+                    job.top[i] = top->planes[i]->texels + top_at;
                 }
             kernels->draw_stretch(&job);
         }
@@ -110,11 +127,20 @@ static bool is_held_elsewhere(const lumat_material *material)
     return true;
 }
 
-bool lumat_pile_draw(const kernels *kernels, pile *bottom, lumat_material *top, const drawing *how)
+bool lumat_pile_turns_freely(const lumat_material *bottom, const lumat_material *top,
+                             const drawing *how)
+{
+    return lies_flush(bottom, top, how) &&
+           plane_area(top->planes[LUMAT_ALBEDO]) % STRETCH_TEXELS == 0;
+}
+
+bool lumat_pile_draw(const kernels *kernels, pile *bottom, lumat_material *top, const drawing *how,
+                     bool half_turn)
 {
     if (!lies_flush(&bottom->base, top, how))
         return settled(kernels, bottom) && lumat_draw(kernels, &bottom->base, top, how);
     bool may_wait = is_held_elsewhere(top) && bottom->count + 1 < MOST_OVERLAYS;
+    bottom->backwards |= (unsigned)half_turn << bottom->count;
     bottom->overlays[bottom->count++] = *top;
     *top = (lumat_material){{NULL}};
     return may_wait || lumat_pile_draw_overlays(kernels, bottom);
@@ -124,8 +150,8 @@ bool lumat_pile_scale(const kernels *kernels, pile *p, uint32_t width, uint32_t 
 {
     /* Scaling only picks texels, so it may come before drawing: an icon needs one in 64 of them. */
     const drawing whole = {.width = width, .height = height, .tiles = 1, .bands = 1};
-    if ((uint64_t)width * height * 4 > plane_area(p->base.planes[LUMAT_ALBEDO]) &&
-        !settled(kernels, p))
+    bool shrinks = (uint64_t)width * height * 4 <= plane_area(p->base.planes[LUMAT_ALBEDO]);
+    if ((!shrinks || p->backwards) && !settled(kernels, p))
         return false;
     bool done = lumat_scale(&p->base, width, height);
     for (size_t i = 0; i < p->count; i++) {

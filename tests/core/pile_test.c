@@ -6,7 +6,8 @@
 
 enum { WIDTH = 96, HEIGHT = 72, AREA = WIDTH * HEIGHT, BANDS = 4 };
 
-/* The name's first letter is the seed, and its second, as a digit, has a bit for each companion. */
+/* The name's first letter is the seed, and its second, as a digit, has a bit for each companion.
+ * A third makes it a square. */
 static lumat_status supply_overlay(void *user, lumat_request *request)
 {
     (void)user;
@@ -20,7 +21,8 @@ static lumat_status supply_overlay(void *user, lumat_request *request)
             texels[i].a = kind == 2 ? texels[i].a : (uint8_t)(255 * kind);
         }
         if (plane == LUMAT_ALBEDO || (name[1] - '0') & plane)
-            lumat_supply(request, (lumat_plane)plane, (lumat_image){&texels->r, WIDTH, HEIGHT});
+            lumat_supply(request, (lumat_plane)plane,
+                         (lumat_image){&texels->r, name[2] ? 64 : WIDTH, name[2] ? 64 : HEIGHT});
     }
     return LUMAT_OK;
 }
@@ -74,8 +76,34 @@ static void one_pass_equals_drawing_in_turn(void **state)
     (void)state;
 }
 
+/* A part that changes nothing hides the turn from the shortcut for turned overlays. */
+static void an_overlay_turns_as_it_is_drawn(void **state)
+{
+    lumat_context *context = create((lumat_options){sizeof(lumat_options), .load = supply_overlay});
+    generator g = {5};
+    for (int round = 0; round < 200; round++) {
+        uint32_t planes = random_below(&g, 4);
+        uint32_t turns[] = {random_below(&g, 8), random_below(&g, 8)};
+        lumat_material *results[2];
+        for (int hidden = 0; hidden < 2; hidden++) {
+            char text[EXPRESSION_CAPACITY];
+            const char *idle = hidden ? "^[opacity:255" : "";
+            (void)snprintf(text, sizeof text, "a%us^(b%us^[transform%u%s)^(b%us^[transform%u%s)%s",
+                           planes, planes, turns[0], idle, planes, turns[1], idle,
+                           round % 4 ? "" : "^[resize:9x9");
+            results[hidden] = bake(context, text);
+        }
+        assert_true(same_material(results[0], results[1]));
+        lumat_release(results[0]);
+        lumat_release(results[1]);
+    }
+    lumat_destroy(context);
+    (void)state;
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(one_pass_equals_drawing_in_turn)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(one_pass_equals_drawing_in_turn),
+                                       cmocka_unit_test(an_overlay_turns_as_it_is_drawn)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

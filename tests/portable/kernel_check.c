@@ -108,13 +108,17 @@ static bool draws_a_stretch_alike(const kernels *k, generator g)
     memcpy(out[1], out[0], sizeof out[0]);
     size_t blocks = 1 + random_below(&g, STRETCH_BLOCKS);
     uint32_t planes = 1 | random_below(&g, 8);
+    bool backwards = random_below(&g, 2);
     block_map maps[2];
     for (int side = 0; side < 2; side++) {
         const kernels *level = side ? k : &lumat_scalar_kernels;
-        stretch_job job = {.blocks = maps[side] = level->map_blocks(top[LUMAT_ALBEDO], blocks)};
+        stretch_job job = {.blocks = maps[side] = level->map_blocks(top[LUMAT_ALBEDO], blocks),
+                           .backwards = backwards};
+        if (backwards) /* The map is of the other direction, so it cannot tell what is opaque. */
+            job.blocks = (block_map){0, job.blocks.mixed};
         for (int i = 0; i < LUMAT_PLANE_COUNT; i++) {
             job.out[i] = planes >> i & 1 ? out[side][i] : NULL;
-            job.top[i] = planes >> i & 1 ? top[i] : NULL;
+            job.top[i] = planes >> i & 1 ? top[i] + (backwards ? STRETCH_TEXELS : 0) : NULL;
         }
         level->draw_stretch(&job);
     }

@@ -44,6 +44,8 @@ typedef struct stretch_job {
     const texel *top[LUMAT_PLANE_COUNT];
     block_map blocks;
     uint64_t coming; /* The blocks of the next stretch that will be drawn, for prefetching. */
+    /* The top is given a half turn: its texel i is top[-1 - i], with a normal's slopes reversed. */
+    bool backwards;
 } stretch_job;
 
 typedef struct kernels {

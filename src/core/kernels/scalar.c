@@ -84,25 +84,6 @@ static block_map map_blocks(const texel *paint, size_t block_count)
     return map;
 }
 
-static void draw_stretch(const stretch_job *job)
-{
-    for (size_t b = 0; b < STRETCH_BLOCKS; b++)
-        for (int i = LUMAT_PLANE_COUNT - 1; i >= 0; i--) {
-            if (!job->out[i] || !((job->blocks.opaque | job->blocks.mixed) >> b & 1))
-                continue;
-            size_t at = b * BLOCK_TEXELS;
-            texel *out = job->out[i] + at;
-            if (job->blocks.opaque >> b & 1)
-                memmove(out, job->top[i] + at, BLOCK_TEXELS * sizeof *out);
-            else if (i == LUMAT_ALBEDO)
-                draw(out, out, job->top[i] + at, BLOCK_TEXELS);
-            else
-                (i == LUMAT_NORMAL ? draw_normal : draw_specular)(
-                    out, out, job->top[i] + at, job->out[LUMAT_ALBEDO] + at,
-                    job->top[LUMAT_ALBEDO] + at, BLOCK_TEXELS);
-        }
-}
-
 static uint8_t affine_channel(unsigned value, const affine *map, int channel)
 {
     return (uint8_t)((uint16_t)(value * map->gain[channel] + map->bias[channel]) / 255);
@@ -155,6 +136,34 @@ static void turn_normals(texel *texels, size_t count, bool swap, texel flip)
         texel t = texels[i];
         texels[i].r = (swap ? t.g : t.r) ^ flip.r;
         texels[i].g = (swap ? t.r : t.g) ^ flip.g;
+    }
+}
+
+static void draw_stretch(const stretch_job *job)
+{
+    for (size_t at = 0, b = 0; b < STRETCH_BLOCKS; b++, at += BLOCK_TEXELS) {
+        if (!((job->blocks.opaque | job->blocks.mixed) >> b & 1))
+            continue;
+        texel top[LUMAT_PLANE_COUNT][BLOCK_TEXELS] = {{{0}}};
+        for (int i = 0; i < LUMAT_PLANE_COUNT; i++)
+            if (job->out[i] && job->backwards)
+                reverse(top[i], job->top[i] - at - BLOCK_TEXELS, BLOCK_TEXELS);
+            else if (job->out[i])
+                memcpy(top[i], job->top[i] + at, sizeof top[i]);
+        if (job->backwards)
+            turn_normals(top[LUMAT_NORMAL], BLOCK_TEXELS, false, (texel){255, 255, 0, 0});
+        for (int i = LUMAT_PLANE_COUNT - 1; i >= 0; i--) {
+            if (!job->out[i])
+                continue;
+            texel *out = job->out[i] + at;
+            if (job->blocks.opaque >> b & 1)
+                memcpy(out, top[i], sizeof top[i]);
+            else if (i == LUMAT_ALBEDO)
+                draw(out, out, top[i], BLOCK_TEXELS);
+            else
+                (i == LUMAT_NORMAL ? draw_normal : draw_specular)(
+                    out, out, top[i], job->out[LUMAT_ALBEDO] + at, top[LUMAT_ALBEDO], BLOCK_TEXELS);
+        }
     }
 }
 
