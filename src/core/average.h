@@ -108,6 +108,32 @@ static ALWAYS_INLINE texel average_normal(block b)
                    (uint8_t)rounded_mean(occlusion, count), (uint8_t)rounded_mean(height, count)};
 }
 
+#define PER_BYTE (1.0F / 255)
+#define PER_SQUARE_SLOPE (1.0F / (127.5F * 127.5F))
+
+/* The square of GGX's alpha is the variance of a surface's slopes, so the variance that averaging
+ * takes out of a block of normals adds to it. */
+static ALWAYS_INLINE uint8_t roughened(uint8_t smoothness, block normals)
+{
+    /* Measured from the first texel, so that the sums stay small and equal texels give 0. */
+    float sums[2] = {0};
+    float squares = 0;
+    for (size_t y = 0; y < normals.height; y++)
+        for (size_t x = 0; x < normals.width; x++) {
+            float across = (float)(block_texel(normals, x, y).r - normals.first->r);
+            float down = (float)(block_texel(normals, x, y).g - normals.first->g);
+            sums[0] += across;
+            sums[1] += down;
+            squares += across * across + down * down;
+        }
+    float share = 1.0F / (float)(normals.width * normals.height);
+    float variance = (squares - (sums[0] * sums[0] + sums[1] * sums[1]) * share) * share;
+    float rough = (float)(255 - smoothness) * PER_BYTE;
+    float square = (rough * rough) * (rough * rough) + variance * PER_SQUARE_SLOPE;
+    float smoother = 255.5F - 255.0F * sqrtf(sqrtf(MAX(square, 0.0F)));
+    return (uint8_t)MAX(smoother, 0.0F);
+}
+
 enum { CLASS_COUNT = 1 + 256 - LUMAT_FIRST_METAL };
 
 /* Values of different classes mean different things, so their mean would mean a third. */

@@ -212,7 +212,7 @@ static lumat_status run_plan(const plan *p, const size_t *last_step, lumat_mater
 static lumat_status make_plan(plan *p, const char *text, size_t length)
 {
     p->part = (span){.text = text ? text : "", .length = length};
-    if (!lumat_plan_within(p, LIMIT_LENGTH, length))
+    if (!plan_within(p, LIMIT_LENGTH, length))
         return p->status;
     shape result = lumat_lower(p, p->part);
     return p->status == LUMAT_OK && !result.width ? LUMAT_NO_IMAGE : p->status;

@@ -41,51 +41,48 @@ static void bleed_texel(const level *l, neighbours x, neighbours y)
     albedo[x.own + y.own].a = 0;
 }
 
+enum { RUN = 8 };
+
+static uint32_t column_alpha(const texel *texels, neighbours y, size_t x)
+{
+    return (texel_word(texels[y.own + x]) | texel_word(texels[y.partner + x]) |
+            texel_word(texels[y.other + x])) &
+           ALPHA_WORD;
+}
+
+/* Most runs are far from an edge. This one has a column on each side. */
+static bool needs_nothing(const texel *texels, neighbours y, size_t first)
+{
+    uint32_t all = ALPHA_WORD;
+    uint32_t any = column_alpha(texels, y, first - 1) | column_alpha(texels, y, first + RUN);
+    for (size_t i = 0; i < RUN; i++) {
+        all &= texel_word(texels[y.own + first + i]);
+        any |= column_alpha(texels, y, first + i);
+    }
+    return all || !any;
+}
+
 void lumat_bleed(const level *l)
 {
     raster albedo = l->planes[LUMAT_ALBEDO];
     for (size_t row = 0; row < albedo.height; row++) {
         neighbours y = neighbours_of(row, albedo.height, albedo.width);
-        const texel *own = albedo.texels + y.own;
-        const texel *partner = albedo.texels + y.partner;
-        const texel *other = albedo.texels + y.other;
-        /* A bit for each of the last three columns: whether anything in it is visible. */
-        size_t x = albedo.width - 1;
-        unsigned seen = (own[x].a | partner[x].a | other[x].a) != 0;
-        seen = seen << 1 | ((own->a | partner->a | other->a) != 0);
-        for (x = 0; x < albedo.width; x++) {
-            size_t next = x + 1 < albedo.width ? x + 1 : 0;
-            seen = (seen << 1 | ((own[next].a | partner[next].a | other[next].a) != 0)) & 7;
-            if (seen && !own[x].a)
-                bleed_texel(l, neighbours_of(x, albedo.width, 1), y);
-        }
-    }
-}
-
-/* Corrects one texel of _s from the blocks that it covers in two planes of the larger level. */
-typedef void correction(texel *specular, block first, block second);
-
-static ALWAYS_INLINE void correct_each(correction *correct, raster first, raster second, raster to)
-{
-    bool halved = first.width == 2 * to.width && first.height == 2 * to.height;
-    for (size_t y = 0; y < to.height; y++) {
-        texel *row = to.texels + y * to.width;
-        for (size_t x = 0; halved && x < to.width; x++) {
-            size_t corner = 2 * (y * first.width + x);
-            correct(row + x, (block){first.texels + corner, first.width, 2, 2},
-                    (block){second.texels + corner, first.width, 2, 2});
-        }
-        for (size_t x = 0; !halved && x < to.width; x++) {
-            extent across = covered(x, first.width, to.width);
-            extent down = covered(y, first.height, to.height);
-            correct(row + x, block_of(first.texels, first.width, across, down),
-                    block_of(second.texels, first.width, across, down));
+        for (size_t column = 0; column < albedo.width; column++) {
+            while (column % RUN == 1 && column + RUN < albedo.width &&
+                   needs_nothing(albedo.texels, y, column))
+                column += RUN;
+            if (albedo.texels[y.own + column].a)
+                continue;
+            neighbours x = neighbours_of(column, albedo.width, 1);
+            if (column_alpha(albedo.texels, y, x.own) | column_alpha(albedo.texels, y, x.partner) |
+                column_alpha(albedo.texels, y, x.other))
+                bleed_texel(l, x, y);
         }
     }
 }
 
 /* Emission is a share of the albedo, so each texel's counts by the light that its albedo has. */
-static ALWAYS_INLINE void spread_glow(texel *out, block albedo, block specular)
+static void spread_glow(texel *out, block albedo, block specular)
 {
     unsigned unlike = 0;
     for (size_t y = 0; y < specular.height; y++)
@@ -109,38 +106,38 @@ static ALWAYS_INLINE void spread_glow(texel *out, block albedo, block specular)
 
 void lumat_spread_glow(const level *from, const level *to)
 {
-    correct_each(spread_glow, from->planes[LUMAT_ALBEDO], from->planes[LUMAT_SPECULAR],
-                 to->planes[LUMAT_SPECULAR]);
-}
-
-/* The square of GGX's alpha is the variance of a surface's slopes, so the variance that averaging
- * took out of the normals adds to it. */
-static ALWAYS_INLINE void add_lost_relief(texel *out, block normal, block unused)
-{
-    (void)unused;
-    /* Measured from the first texel, so that the sums stay small and equal texels give 0. */
-    float sums[2] = {0};
-    float squares = 0;
-    for (size_t y = 0; y < normal.height; y++)
-        for (size_t x = 0; x < normal.width; x++) {
-            float across = (float)(block_texel(normal, x, y).r - normal.first->r);
-            float down = (float)(block_texel(normal, x, y).g - normal.first->g);
-            sums[0] += across;
-            sums[1] += down;
-            squares += across * across + down * down;
+    raster albedo = from->planes[LUMAT_ALBEDO];
+    const texel *specular = from->planes[LUMAT_SPECULAR].texels;
+    raster out = to->planes[LUMAT_SPECULAR];
+    for (size_t y = 0; y < out.height; y++) {
+        extent down = covered(y, albedo.height, out.height);
+        for (size_t x = 0; x < out.width; x++) {
+            extent across = albedo.width == 2 * out.width ? (extent){2 * x, 2}
+                                                          : covered(x, albedo.width, out.width);
+            spread_glow(out.texels + y * out.width + x,
+                        block_of(albedo.texels, albedo.width, across, down),
+                        block_of(specular, albedo.width, across, down));
         }
-    float share = 1.0F / (float)(normal.width * normal.height);
-    float variance = (squares - (sums[0] * sums[0] + sums[1] * sums[1]) * share) * share;
-    float rough = (float)(255 - out->r) * (1.0F / 255);
-    float square = (rough * rough) * (rough * rough) + variance * (1.0F / (127.5F * 127.5F));
-    float rougher = sqrtf(sqrtf(CLAMP(square, 0.0F, 1.0F)));
-    out->r = (uint8_t)(int32_t)(255.5F - 255.0F * rougher);
+    }
 }
 
-void lumat_roughen(const level *from, const level *to)
+void lumat_roughen(const kernels *kernels, const level *from, const level *to)
 {
-    correct_each(add_lost_relief, from->planes[LUMAT_NORMAL], from->planes[LUMAT_NORMAL],
-                 to->planes[LUMAT_SPECULAR]);
+    raster normals = from->planes[LUMAT_NORMAL];
+    raster out = to->planes[LUMAT_SPECULAR];
+    for (size_t y = 0; y < out.height; y++) {
+        texel *row = out.texels + y * out.width;
+        extent down = covered(y, normals.height, out.height);
+        if (down.count == 2 && normals.width == 2 * out.width) {
+            kernels->roughen(row, normals.texels + down.first * normals.width, normals.width,
+                             out.width);
+            continue;
+        }
+        for (size_t x = 0; x < out.width; x++) {
+            extent across = covered(x, normals.width, out.width);
+            row[x].r = roughened(row[x].r, block_of(normals.texels, normals.width, across, down));
+        }
+    }
 }
 
 size_t lumat_count_covered(raster albedo, unsigned cutoff)

@@ -16,7 +16,7 @@ void lumat_bleed(const level *l);
 
 /* These two correct `to`, which has just been filtered from `from`. */
 void lumat_spread_glow(const level *from, const level *to);
-void lumat_roughen(const level *from, const level *to);
+void lumat_roughen(const kernels *kernels, const level *from, const level *to);
 
 size_t lumat_count_covered(raster albedo, unsigned cutoff);
 /* Makes the `wanted` texels of highest alpha opaque, and the rest clear. */

@@ -219,7 +219,7 @@ static level next_level(const kernels *kernels, const recipe *r, level from, lev
     if (r->flags & LUMAT_KEEP_GLOW)
         lumat_spread_glow(&from, &to);
     if (r->flags & LUMAT_RELIEF_TO_ROUGHNESS)
-        lumat_roughen(&from, &to);
+        lumat_roughen(kernels, &from, &to);
     if (r->flags & LUMAT_BLEED)
         lumat_bleed(&to);
     return to;

@@ -75,7 +75,7 @@ static shape lower_group(plan *p, shape image, span part)
 static shape lower_part(plan *p, shape image, span part)
 {
     p->part = part;
-    if (!lumat_plan_within(p, LIMIT_PARTS, ++p->parts))
+    if (!plan_within(p, LIMIT_PARTS, ++p->parts))
         return image;
     if (part.length == 0) {
         if (!image.width)
@@ -89,8 +89,21 @@ static shape lower_part(plan *p, shape image, span part)
     return lower_file(p, image, part);
 }
 
+/* Most tiles, and most arguments, are one file's name. */
+static bool is_only_a_name(span text)
+{
+    return text.length && text.text[0] != '[' && !memchr(text.text, '^', text.length) &&
+           !memchr(text.text, '(', text.length) && !memchr(text.text, ')', text.length);
+}
+
 shape lumat_lower(plan *p, span expression)
 {
+    if (is_only_a_name(expression)) {
+        p->part = expression;
+        shape file = plan_within(p, LIMIT_PARTS, ++p->parts) ? lower_file(p, NO_SHAPE, expression)
+                                                             : NO_SHAPE;
+        return p->status == LUMAT_OK ? file : NO_SHAPE;
+    }
     static const char *const faults[] = {
         [NEVER_CLOSED] = "this parenthesis is never closed",
         [NEVER_OPENED] = "this parenthesis is never opened",
@@ -118,7 +131,7 @@ shape lumat_lower(plan *p, span expression)
 
 shape lumat_lower_inner(plan *p, span expression)
 {
-    if (!lumat_plan_within(p, LIMIT_DEPTH, p->depth + 1))
+    if (!plan_within(p, LIMIT_DEPTH, p->depth + 1))
         return NO_SHAPE;
     span part = p->part;
     p->depth++;

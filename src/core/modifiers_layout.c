@@ -126,7 +126,7 @@ static shape lower_combine_entry(plan *p, shape canvas, span *rest)
     span position = taken(start, *rest);
     span argument = lumat_take_nested(rest);
     if (how.x > (int32_t)canvas.width || how.y > (int32_t)canvas.height) {
-        lumat_plan_within(p, LIMIT_PARTS, ++p->parts);
+        plan_within(p, LIMIT_PARTS, ++p->parts);
         PLAN_WARNING(p, "outside-canvas", position, "%d,%d is outside the %ux%u canvas", how.x,
                      how.y, canvas.width, canvas.height);
         return canvas;

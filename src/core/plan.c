@@ -12,7 +12,7 @@ struct scratch {
 void lumat_plan_start(plan *p, lumat_context *context, const lumat_options *options,
                       const lumat_reporter *reporter)
 {
-    memset(p, 0, offsetof(plan, inline_steps));
+    memset(p, 0, offsetof(plan, spare_step));
     p->context = context;
     p->options = options;
     p->reporter = reporter && reporter->report ? reporter : NULL;
@@ -48,7 +48,7 @@ void lumat_plan_report(plan *p, lumat_diagnostic diagnostic, span where, const c
     p->reporter->report(p->reporter->user, &diagnostic);
 }
 
-bool lumat_plan_within(plan *p, limit which, uint64_t amount)
+void lumat_plan_refuse(plan *p, limit which)
 {
     static const struct {
         const char *code, *unit, *option;
@@ -59,21 +59,17 @@ bool lumat_plan_within(plan *p, limit which, uint64_t amount)
         [LIMIT_WORK] = {"limit-work", "texels written", "work"},
         [LIMIT_MEMORY] = {"limit-memory", "bytes of memory", "memory"},
     };
-    const lumat_options *o = p->options;
-    const uint64_t limits[] = {o->max_length, o->max_depth, o->max_parts, o->max_work,
-                               o->max_memory};
-    if (amount > limits[which] && p->status == LUMAT_OK) {
-        PLAN_ERROR(p, names[which].code, p->part, "over the %s limit: more than %" PRIu64 " %s",
-                   names[which].option, limits[which], names[which].unit);
-        p->status = LUMAT_OVER_LIMIT;
-    }
-    return p->status == LUMAT_OK;
+    if (p->status != LUMAT_OK)
+        return;
+    PLAN_ERROR(p, names[which].code, p->part, "over the %s limit: more than %" PRIu64 " %s",
+               names[which].option, plan_limit(p, which), names[which].unit);
+    p->status = LUMAT_OVER_LIMIT;
 }
 
 void *lumat_plan_scratch(plan *p, size_t size)
 {
     p->held_bytes += size;
-    if (!lumat_plan_within(p, LIMIT_MEMORY, p->held_bytes))
+    if (!plan_within(p, LIMIT_MEMORY, p->held_bytes))
         return NULL;
     struct scratch *block = lumat_heap_allocate(p->context->heap, sizeof *block + (uint64_t)size);
     if (!block) {
@@ -128,26 +124,31 @@ typedef struct cost {
     int stack_change;
 } cost;
 
-static shape add_step(plan *p, step next, cost price)
+/* Returns the step, for the caller to give it its operand; once the plan has failed, a spare one.
+ * Steps are built in place, since copying them was a tenth of baking a small texture. */
+static ALWAYS_INLINE step *add_step(plan *p, step_kind kind, shape *result, cost price)
 {
-    if (next.kind == STEP_RECOLOUR || next.kind == STEP_BLEND)
-        next.result.unchanged &= ~(1U << LUMAT_ALBEDO);
-    else if (next.kind != STEP_SOURCE)
-        next.result.unchanged = 0;
-    p->steps = make_room(p, p->steps, p->step_count, &p->step_capacity, sizeof next);
+    if (kind == STEP_RECOLOUR || kind == STEP_BLEND)
+        result->unchanged &= ~(1U << LUMAT_ALBEDO);
+    else if (kind != STEP_SOURCE)
+        result->unchanged = 0;
+    p->steps = make_room(p, p->steps, p->step_count, &p->step_capacity, sizeof *p->steps);
     p->work += price.written;
-    if (!lumat_plan_within(p, LIMIT_MEMORY, p->held_bytes + price.made * sizeof(texel)) ||
-        !lumat_plan_within(p, LIMIT_WORK, p->work))
-        return next.result;
-    p->held_bytes += (own_texels(next.result) - price.consumed) * sizeof(texel);
+    if (!plan_within(p, LIMIT_MEMORY, p->held_bytes + price.made * sizeof(texel)) ||
+        !plan_within(p, LIMIT_WORK, p->work))
+        return &p->spare_step;
+    p->held_bytes += (own_texels(*result) - price.consumed) * sizeof(texel);
     p->height += (size_t)price.stack_change;
     p->greatest_height = MAX(p->greatest_height, p->height);
-    next.offset = (uint32_t)span_origin(p->part, 0);
-    next.length = (uint32_t)span_origin(p->part, p->part.length) - next.offset;
-    next.depth = p->depth;
-    next.colour_only = p->colour_only;
-    p->steps[p->step_count++] = next;
-    return next.result;
+    step *next = &p->steps[p->step_count++];
+    next->kind = kind;
+    next->beneath = 0;
+    next->result = *result;
+    next->offset = (uint32_t)span_origin(p->part, 0);
+    next->length = (uint32_t)span_origin(p->part, p->part.length) - next->offset;
+    next->depth = p->depth;
+    next->colour_only = p->colour_only;
+    return next;
 }
 
 static cost rewriting(shape before, shape after)
@@ -162,6 +163,11 @@ static void repeat_remarks(plan *p, const cache_entry *entry, const char *file)
             .severity = said->severity, .code = said->code, .file = file};
         lumat_plan_report(p, diagnostic, p->part, "%s", said->message);
     }
+}
+
+static uint64_t stamp_after(uint64_t stamp, uint64_t value)
+{
+    return stir_bits(stir_bits(stamp + 1) ^ stir_bits(stir_bits(value)));
 }
 
 /* A file stays pinned, and is charged once, however often the expression names it. */
@@ -191,13 +197,13 @@ static const cache_entry *pin_source(plan *p, const source_name *name)
     size_t errors = p->errors;
     repeat_remarks(p, entry, name->bytes ? NULL : entry->key);
     if (status == LUMAT_OVER_LIMIT && p->errors == errors)
-        lumat_plan_within(p, LIMIT_MEMORY, UINT64_MAX);
+        lumat_plan_refuse(p, LIMIT_MEMORY);
     if (status == LUMAT_HOST_FAILED && p->errors == errors)
         PLAN_ERROR(p, "host-failed", p->part, "the host could not supply this image");
     if (status != LUMAT_OK)
         p->status = status;
-    p->stamp = lumat_hash(&entry->serial, sizeof entry->serial, p->stamp);
-    return lumat_plan_within(p, LIMIT_MEMORY, p->held_bytes) ? entry : NULL;
+    p->stamp = stamp_after(p->stamp, entry->serial);
+    return plan_within(p, LIMIT_MEMORY, p->held_bytes) ? entry : NULL;
 }
 
 shape lumat_plan_source(plan *p, const source_name *name)
@@ -210,8 +216,8 @@ shape lumat_plan_source(plan *p, const source_name *name)
     bool bare = p->colour_only || p->options->flags & LUMAT_ALBEDO_ONLY;
     for (int i = LUMAT_NORMAL; i < LUMAT_PLANE_COUNT && !bare; i++)
         result.scale[i] = material_scale(&entry->material, i);
-    return add_step(p, (step){STEP_SOURCE, .result = result, .source = entry},
-                    (cost){.stack_change = 1});
+    add_step(p, STEP_SOURCE, &result, (cost){.stack_change = 1})->source = entry;
+    return result;
 }
 
 shape lumat_plan_canvas(plan *p, uint32_t width, uint32_t height, texel colour, uint32_t beneath)
@@ -219,14 +225,17 @@ shape lumat_plan_canvas(plan *p, uint32_t width, uint32_t height, texel colour, 
     shape result = {width, height, .scale = {1}};
     cost price = rewriting(NO_SHAPE, result);
     price.stack_change = 1;
-    return add_step(p, (step){STEP_CANVAS, beneath, result, .colour = colour}, price);
+    step *canvas = add_step(p, STEP_CANVAS, &result, price);
+    canvas->beneath = beneath;
+    canvas->colour = colour;
+    return result;
 }
 
 shape lumat_plan_recolour(plan *p, shape image, recolouring how)
 {
     uint64_t area = plane_texels(image, LUMAT_ALBEDO);
-    return add_step(p, (step){STEP_RECOLOUR, .result = image, .recolouring = how},
-                    (cost){area, area, own_texels(image), 0});
+    add_step(p, STEP_RECOLOUR, &image, (cost){area, area, own_texels(image), 0})->recolouring = how;
+    return image;
 }
 
 shape lumat_plan_cut(plan *p, shape image, rectangle area)
@@ -236,7 +245,8 @@ shape lumat_plan_cut(plan *p, shape image, rectangle area)
     result.height = area.height;
     if (area.width == image.width && area.height == image.height)
         return image;
-    return add_step(p, (step){STEP_CUT, .result = result, .area = area}, rewriting(image, result));
+    add_step(p, STEP_CUT, &result, rewriting(image, result))->area = area;
+    return result;
 }
 
 shape lumat_plan_turn(plan *p, shape image, orientation how)
@@ -248,8 +258,8 @@ shape lumat_plan_turn(plan *p, shape image, orientation how)
     } else if (!how.flip_x && !how.flip_y) {
         return image;
     }
-    return add_step(p, (step){STEP_TURN, .result = result, .orientation = how},
-                    rewriting(image, result));
+    add_step(p, STEP_TURN, &result, rewriting(image, result))->orientation = how;
+    return result;
 }
 
 shape lumat_plan_scale(plan *p, shape image, uint32_t width, uint32_t height, uint32_t beneath)
@@ -260,7 +270,8 @@ shape lumat_plan_scale(plan *p, shape image, uint32_t width, uint32_t height, ui
     for (int i = LUMAT_NORMAL; i < LUMAT_PLANE_COUNT; i++)
         result.scale[i] =
             lumat_scale_after(image.scale[i], image.width, image.height, width, height);
-    return add_step(p, (step){STEP_SCALE, beneath, .result = result}, rewriting(image, result));
+    add_step(p, STEP_SCALE, &result, rewriting(image, result))->beneath = beneath;
+    return result;
 }
 
 static uint32_t overlap(int64_t start, int64_t end, uint32_t size)
@@ -296,15 +307,16 @@ shape lumat_plan_draw(plan *p, shape bottom, shape top, drawing how)
                            how.y + (int64_t)how.height * how.tiles * how.bands, bottom.height);
     cost price = {MAX(all_texels(drawn), copied) + raised, all_texels(result),
                   own_texels(bottom) + own_texels(top), top.width ? -1 : 0};
-    return add_step(p, (step){top.width ? STEP_DRAW : STEP_FILL, .result = result, .drawing = how},
-                    price);
+    add_step(p, top.width ? STEP_DRAW : STEP_FILL, &result, price)->drawing = how;
+    return result;
 }
 
 shape lumat_plan_blend(plan *p, shape image, shape argument, blend_mode mode)
 {
     uint64_t area = plane_texels(image, LUMAT_ALBEDO);
-    return add_step(p, (step){STEP_BLEND, .result = image, .blend_mode = mode},
-                    (cost){area, area, own_texels(image) + own_texels(argument), -1});
+    cost price = {area, area, own_texels(image) + own_texels(argument), -1};
+    add_step(p, STEP_BLEND, &image, price)->blend_mode = mode;
+    return image;
 }
 
 shape lumat_plan_project(plan *p, const shape faces[3])
@@ -315,21 +327,24 @@ shape lumat_plan_project(plan *p, const shape faces[3])
         result.scale[i] = faces[0].scale[i] || faces[1].scale[i] || faces[2].scale[i];
     cost price = {all_texels(result), all_texels(result),
                   own_texels(faces[0]) + own_texels(faces[1]) + own_texels(faces[2]), -2};
-    return add_step(p, (step){STEP_PROJECT, .result = result}, price);
+    add_step(p, STEP_PROJECT, &result, price);
+    return result;
 }
 
 shape lumat_plan_discard(plan *p, shape image)
 {
-    if (!image.width)
-        return NO_SHAPE;
-    return add_step(p, (step){STEP_DISCARD, .result = NO_SHAPE},
-                    (cost){.consumed = own_texels(image), .stack_change = -1});
+    if (image.width)
+        add_step(p, STEP_DISCARD, &NO_SHAPE,
+                 (cost){.consumed = own_texels(image), .stack_change = -1});
+    return NO_SHAPE;
 }
 
 size_t lumat_plan_open_recall(plan *p)
 {
     /* Until it is closed, the step keeps the stamp of the enclosing expression. */
-    add_step(p, (step){STEP_RECALL, .recall.key.stamp = p->stamp}, (cost){0});
+    step *opening = add_step(p, STEP_RECALL, &NO_SHAPE, (cost){0});
+    opening->recall.key.stamp = p->stamp;
+    opening->recall.end = 0;
     p->stamp = (uint64_t)p->options->flags << 2 | (p->colour_only ? 2 : 0);
     return p->step_count - 1;
 }
@@ -343,5 +358,5 @@ void lumat_plan_close_recall(plan *p, size_t opened, span text, shape result)
     recall->recall.key = (result_key){text.text, text.length, p->stamp};
     if (result.width && p->step_count > opened + 2)
         recall->recall.end = p->step_count;
-    p->stamp = lumat_hash(&p->stamp, sizeof p->stamp, outer_stamp);
+    p->stamp = stamp_after(outer_stamp, p->stamp);
 }

@@ -80,6 +80,7 @@ typedef struct plan {
     pinned_source *sources;
     size_t source_count, source_capacity;
     struct scratch *scratch;
+    step spare_step;
     step inline_steps[PLAN_INLINE_STEPS];
     pinned_source inline_sources[PLAN_INLINE_SOURCES];
 } plan;
@@ -110,8 +111,23 @@ void lumat_plan_report(plan *p, lumat_diagnostic diagnostic, span where, const c
 #define QUOTED(s) (int)MIN((s).length, 80), (s).text
 
 typedef enum limit { LIMIT_LENGTH, LIMIT_DEPTH, LIMIT_PARTS, LIMIT_WORK, LIMIT_MEMORY } limit;
+void lumat_plan_refuse(plan *p, limit which);
+
+static inline uint64_t plan_limit(const plan *p, limit which)
+{
+    const lumat_options *o = p->options;
+    const uint64_t limits[] = {o->max_length, o->max_depth, o->max_parts, o->max_work,
+                               o->max_memory};
+    return limits[which];
+}
+
 /* Fails the plan if `amount` passes the limit. Returns whether the plan may go on. */
-bool lumat_plan_within(plan *p, limit which, uint64_t amount);
+static inline bool plan_within(plan *p, limit which, uint64_t amount)
+{
+    if (amount > plan_limit(p, which))
+        lumat_plan_refuse(p, which);
+    return p->status == LUMAT_OK;
+}
 
 /* Each of these adds a step, charges for it, and returns the shape that results. */
 

@@ -251,7 +251,8 @@ lumat_material lumat_material_share(const lumat_material *material)
 void lumat_material_clear(lumat_material *material)
 {
     for (int i = 0; i < LUMAT_PLANE_COUNT; i++) {
-        lumat_plane_release(material->planes[i]);
+        if (material->planes[i])
+            lumat_plane_release(material->planes[i]);
         material->planes[i] = NULL;
     }
 }

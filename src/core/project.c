@@ -71,6 +71,18 @@ static ALWAYS_INLINE void stamp_face(plane *icon, const lumat_material *face, in
     }
 }
 
+/* The stamps tile a hexagon, so only what is outside that, and a little more, needs filling. */
+static void fill_around_cube(plane *icon, texel background)
+{
+    size_t side = icon->width;
+    for (size_t y = 0; y < side; y++) {
+        size_t half = MIN(2 * MIN(y, side - 1 - y), side / ICON_SIDE_PER_TEXEL * 4);
+        size_t margin = side / 2 - (half > 8 ? half - 8 : 0);
+        lumat_fill_texels(plane_row(icon, y), margin, background);
+        lumat_fill_texels(plane_row(icon, y) + side - margin, margin, background);
+    }
+}
+
 bool lumat_project(lumat_material faces[3])
 {
     heap *heap = faces[0].planes[LUMAT_ALBEDO]->heap;
@@ -79,12 +91,17 @@ bool lumat_project(lumat_material faces[3])
     for (int i = 0; i < LUMAT_PLANE_COUNT; i++) {
         if (!faces[0].planes[i] && !faces[1].planes[i] && !faces[2].planes[i])
             continue;
-        texel background = i == LUMAT_ALBEDO ? (texel){0} : lumat_neutral((lumat_plane)i);
-        icon.planes[i] = lumat_plane_solid(heap, side, side, background);
+        icon.planes[i] = lumat_plane_create(heap, side, side);
         if (!icon.planes[i]) {
             lumat_material_clear(&icon);
             return false;
         }
+        bool has_gap = !faces[0].planes[i] || !faces[1].planes[i] || !faces[2].planes[i];
+        texel background = i == LUMAT_ALBEDO ? (texel){0} : lumat_neutral((lumat_plane)i);
+        if (has_gap)
+            lumat_fill_texels(icon.planes[i]->texels, plane_area(icon.planes[i]), background);
+        else
+            fill_around_cube(icon.planes[i], background);
         /* Three calls with constant layouts, so that each stamp unrolls into plain stores. */
         stamp_face(icon.planes[i], &faces[0], i, &layouts[0]);
         stamp_face(icon.planes[i], &faces[1], i, &layouts[1]);

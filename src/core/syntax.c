@@ -4,10 +4,24 @@
 
 enum { DEEPEST_GROUP = 255 };
 
+/* The usual case, found with memchr(): no group lies inside another. */
+static bool balances_shallowly(span text)
+{
+    for (size_t at = 0;;) {
+        const char *open = memchr(text.text + at, '(', text.length - at);
+        const char *close = memchr(text.text + at, ')', text.length - at);
+        if (!open || !close)
+            return !open && !close;
+        at = (size_t)(close - text.text) + 1;
+        if (close < open || memchr(open + 1, '(', (size_t)(close - open - 1)) ||
+            span_is_inert(text, (size_t)(open - text.text)) || span_is_inert(text, at - 1))
+            return false;
+    }
+}
+
 balance lumat_check_balance(span expression)
 {
-    if (!memchr(expression.text, '(', expression.length) &&
-        !memchr(expression.text, ')', expression.length))
+    if (balances_shallowly(expression))
         return (balance){BALANCED, 0, 0};
     balance result = {BALANCED, 0, expression.length + 1};
     unsigned depth = 0;
@@ -42,6 +56,16 @@ size_t lumat_part_end(span expression, size_t start)
     size_t end = caret ? (size_t)(caret - expression.text) : expression.length;
     if (!span_is_inert(expression, end) && !memchr(part, '(', end - start))
         return end;
+
+    /* And most groups end at the first bracket that closes. */
+    const char *close = *part == '(' && !span_is_inert(expression, start)
+                            ? memchr(part, ')', expression.length - start)
+                            : NULL;
+    if (close && close[-1] != '\\' && !memchr(part + 1, '(', (size_t)(close - part - 1))) {
+        end = (size_t)(close + 1 - expression.text);
+        if (end == expression.length || close[1] == '^')
+            return end;
+    }
 
     unsigned depth = 0;
     for (size_t i = start; i < expression.length; i++) {

@@ -50,8 +50,9 @@ static const lumat_bake_entry *owner_of(const baker *b, const char *stem)
     char *end = NULL;
     unsigned long number = stem[0] >= '1' && stem[0] <= '9' ? strtoul(stem, &end, 10) : 0;
     const lumat_bake_entry *numbered =
-        number && !*end ? bsearch(&number, b->entries, b->count, sizeof *numbered, compare_number)
-                        : NULL;
+        number && !*end && b->entries
+            ? bsearch(&number, b->entries, b->count, sizeof *numbered, compare_number)
+            : NULL;
     if (numbered && !numbered->name)
         return numbered;
     size_t index = lumat_map_get(&b->by_name, stem, strlen(stem));

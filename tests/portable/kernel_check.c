@@ -94,6 +94,10 @@ static bool halves_alike(const kernels *k, lumat_plane plane, generator g)
     size_t count = random_below(&g, STRIDE / 2 + 1);
     k->halve[plane](out[0], in, STRIDE, count);
     lumat_scalar_kernels.halve[plane](out[1], in, STRIDE, count);
+    if (memcmp(out[0], out[1], sizeof out[0]) != 0)
+        return false;
+    k->roughen(out[0], in, STRIDE, count);
+    lumat_scalar_kernels.roughen(out[1], in, STRIDE, count);
     return memcmp(out[0], out[1], sizeof out[0]) == 0;
 }
 

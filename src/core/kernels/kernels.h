@@ -74,6 +74,8 @@ typedef struct kernels {
 
     /* For each plane: out[i] is the average of the block of two by two at in[2 * i]. */
     void (*halve[LUMAT_PLANE_COUNT])(texel *out, const texel *in, size_t stride, size_t count);
+    /* Lowers the smoothness of specular[i] by the relief in the block at normals[2 * i]. */
+    void (*roughen)(texel *specular, const texel *normals, size_t stride, size_t count);
 } kernels;
 
 /* Whether paint with no companion makes the companion beneath it neutral. */

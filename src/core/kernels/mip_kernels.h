@@ -223,3 +223,39 @@ static void halve_specular(texel *out, const texel *in, size_t stride, size_t co
 {
     halve_companion(out, in, stride, count, LUMAT_SPECULAR);
 }
+
+static inline fvec lowest_channel(vec texels)
+{
+    return f_from_whole(v_and(texels, v_splat(255)));
+}
+
+/* Of the lowest channel. The sums are whole numbers that floats hold, so their order is free. */
+static inline fvec variance_of(corners q)
+{
+    fvec a = lowest_channel(q.a);
+    fvec b = lowest_channel(q.b);
+    fvec c = lowest_channel(q.c);
+    fvec d = lowest_channel(q.d);
+    fvec mean = f_times(sum_by_columns(a, b, c, d), f_splat(0.25F));
+    fvec squares = sum_by_columns(f_times(a, a), f_times(b, b), f_times(c, c), f_times(d, d));
+    return f_subtract(f_times(squares, f_splat(0.25F)), f_times(mean, mean));
+}
+
+static void roughen(texel *specular, const texel *normals, size_t stride, size_t count)
+{
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES) {
+        corners q = load_corners(normals + 2 * i, stride);
+        fvec variance = f_add(variance_of(q), variance_of(next_channel(q)));
+        vec texels = v_load(specular + i);
+        fvec rough = f_times(lowest_channel(v_xor(texels, v_splat(255))), f_splat(PER_BYTE));
+        fvec alpha = f_times(rough, rough);
+        fvec square = f_add(f_times(alpha, alpha), f_times(variance, f_splat(PER_SQUARE_SLOPE)));
+        fvec smoother = f_subtract(f_splat(255.5F), f_times(f_splat(255), f_root(f_root(square))));
+        v_store(specular + i,
+                v_or(v_without(texels, v_splat(255)), f_to_whole(f_max(smoother, f_splat(0)))));
+    }
+    v_finish();
+    if (i < count)
+        SCALAR.roughen(specular + i, normals + 2 * i, stride, count - i);
+}

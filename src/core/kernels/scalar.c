@@ -185,6 +185,12 @@ static void halve_specular(texel *out, const texel *in, size_t stride, size_t co
         out[i] = average_specular((block){in + 2 * i, stride, 2, 2});
 }
 
+static void roughen(texel *specular, const texel *normals, size_t stride, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        specular[i].r = roughened(specular[i].r, (block){normals + 2 * i, stride, 2, 2});
+}
+
 const kernels lumat_scalar_kernels = {
     .name = "scalar",
     .draw = draw,
@@ -202,4 +208,5 @@ const kernels lumat_scalar_kernels = {
     .transpose = transpose,
     .turn_normals = turn_normals,
     .halve = {halve_albedo, halve_normal, halve_specular},
+    .roughen = roughen,
 };

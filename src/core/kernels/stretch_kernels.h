@@ -4,6 +4,7 @@ static block_map map_blocks(const texel *paint, size_t block_count)
 {
     block_map map = {0};
     for (size_t b = 0; b < block_count; b++) {
+        prefetch_below(paint + b * BLOCK);
         coverage kind = block_coverage(paint + b * BLOCK);
         map.opaque |= (uint64_t)(kind == ALL_OPAQUE) << b;
         map.mixed |= (uint64_t)(kind == MIXED) << b;

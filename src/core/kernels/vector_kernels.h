@@ -304,4 +304,5 @@ const kernels KERNEL_TABLE = {
     .transpose = transpose,
     .turn_normals = turn_normals,
     .halve = {halve_albedo, halve_normal, halve_specular},
+    .roughen = roughen,
 };
