@@ -117,8 +117,8 @@ static sample trace(tracer *t, float dx, float dy)
     sample sum = {0};
     hit at;
     if (s->is_sphere) {
-        for (int far = 0; far < 2 && sum.alpha < 1 &&
-                          lumat_meet_sphere(s->view.eye, normalised(ray), far ? 1 : -1, &at);
+        for (int far = 0;
+             far < 2 && sum.alpha < 1 && lumat_meet_sphere(s->view.eye, ray, far ? 1 : -1, &at);
              far++)
             add_surface(t, &at, ray, &sum);
     } else {

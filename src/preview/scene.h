@@ -91,7 +91,7 @@ typedef struct hit {
 
 #define SPHERE_RADIUS 0.8F
 
-/* `ray` has unit length. `side` is -1 for the near surface and 1 for the far one. */
+/* `side` is -1 for the near surface and 1 for the far one. */
 bool lumat_meet_sphere(vec3 eye, vec3 ray, float side, hit *out);
 
 /* lighting.c */

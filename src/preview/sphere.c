@@ -5,11 +5,12 @@
 bool lumat_meet_sphere(vec3 eye, vec3 ray, float side, hit *out)
 {
     static const uint32_t sides[] = {5, 2, 4, 3};
-    vec3 nearest = add_scaled(eye, ray, -dot(eye, ray));
+    float per_square = 1 / dot(ray, ray);
+    vec3 nearest = add_scaled(eye, ray, -dot(eye, ray) * per_square);
     float inside = SPHERE_RADIUS * SPHERE_RADIUS - dot(nearest, nearest);
     if (inside <= 0)
         return false;
-    vec3 n = scaled(add_scaled(nearest, ray, side * sqrtf(inside)), 1 / SPHERE_RADIUS);
+    vec3 n = scaled(add_scaled(nearest, ray, side * sqrtf(inside * per_square)), 1 / SPHERE_RADIUS);
     float across = sqrtf(MAX(n.x * n.x + n.z * n.z, 1e-8F));
     float turn = atan2f(n.x, -n.z) * (2 / PI) + 4.5F;
     vec3 u = scaled((vec3){-n.z, 0, n.x}, 1 / across);
