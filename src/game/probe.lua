@@ -386,7 +386,7 @@ local function entity(definition)
 	-- These visuals hold an item's name in place of a texture.
 	local is_item = visual == "item" or visual == "wielditem"
 	return object({
-		mod = text(definition.mod_origin),
+		mod = text(origin(definition)),
 		visual = text(visual),
 		textures = not is_item and list(initial.textures or definition.textures, text) or nil,
 	})
@@ -411,6 +411,13 @@ function core.register_item(name, definition, ...)
 	definition = core.registered_items[tostring(name):gsub("^:", "")] or definition
 	registrars[definition.name] = acting_mod()
 	record(definition)
+end
+
+local register_entity = core.register_entity
+
+function core.register_entity(name, definition, ...)
+	registrars[tostring(name):gsub("^:", "")] = acting_mod()
+	return register_entity(name, definition, ...)
 end
 
 local function has_textures(changes)

@@ -1,5 +1,5 @@
 /* Draws the steps of expressions as rows of cards. */
-#include "base/support.h"
+#include "preview/job.h"
 #include "preview/lettering.h"
 
 #include <lumat/steps.h>
@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SIDE = 160, GAP = 16, MOST_COLUMNS = 6, LEAST_COLUMNS = 3, LABEL_LINES = 3, ADVANCE = 8 };
+enum { SIDE = 160, GAP = 16, MOST_COLUMNS = 6, LEAST_COLUMNS = 4, LABEL_LINES = 3, ADVANCE = 8 };
 enum { HALF = SIDE / 2 - 2, CHECK = 8 };
 
 static const texel paper = {32, 34, 38, 255}, ink = {232, 232, 232, 255},
@@ -19,7 +19,7 @@ typedef struct card {
     uint32_t left, top;
 } card;
 
-typedef struct picture {
+typedef struct board {
     const lumat_titled_expression *expressions;
     card *cards;
     size_t count;              /* It goes on past the room for cards. */
@@ -27,29 +27,29 @@ typedef struct picture {
     bool has_companions;
     font face;
     lumat_bitmap bitmap;
-} picture;
+} board;
 
 static void add_card(void *user, const lumat_step *step)
 {
-    picture *p = user;
+    board *p = user;
     if (p->count < LUMAT_MOST_DRAWN_STEPS)
         p->cards[p->count] = (card){p->expression, p->number++, .step = *step};
     p->count++;
     p->has_companions |= step->scale[LUMAT_NORMAL] || step->scale[LUMAT_SPECULAR];
 }
 
-static uint32_t title_height(const picture *p)
+static uint32_t title_height(const board *p)
 {
     return p->face.height + GAP / 2;
 }
 
-static uint32_t images_height(const picture *p)
+static uint32_t images_height(const board *p)
 {
     return (p->has_companions ? SIDE + SIDE / 2 + 2U : SIDE) + GAP / 4;
 }
 
 /* Each expression starts a row, under its title. */
-static void lay_out(picture *p)
+static void lay_out(board *p)
 {
     uint32_t columns = LEAST_COLUMNS;
     uint32_t height = images_height(p) + (LABEL_LINES + 1) * p->face.height;
@@ -66,7 +66,7 @@ static void lay_out(picture *p)
     p->bitmap.height = bottom;
 }
 
-static texel *pixel_at(const picture *p, uint32_t x, uint32_t y)
+static texel *pixel_at(const board *p, uint32_t x, uint32_t y)
 {
     return (texel *)p->bitmap.rgba + (size_t)y * p->bitmap.width + x;
 }
@@ -77,7 +77,7 @@ static uint8_t over(uint8_t top, uint8_t alpha, unsigned beneath)
 }
 
 /* As large as fits, with square texels. A companion's alpha is data, so it is not shown. */
-static void draw_plane(const picture *p, lumat_image image, bool has_alpha, texel *corner,
+static void draw_plane(const board *p, lumat_image image, bool has_alpha, texel *corner,
                        uint32_t side)
 {
     uint64_t longer = MAX(image.width, image.height);
@@ -99,7 +99,7 @@ static void draw_plane(const picture *p, lumat_image image, bool has_alpha, texe
 }
 
 /* Takes over the text. */
-static bool draw_words(const picture *p, text_box box, char *text, texel colour)
+static bool draw_words(const board *p, text_box box, char *text, texel colour)
 {
     if (text)
         lumat_draw_text(&p->face, box, text, colour);
@@ -107,7 +107,7 @@ static bool draw_words(const picture *p, text_box box, char *text, texel colour)
     return text != NULL;
 }
 
-static bool draw_labels(const picture *p, const card *c)
+static bool draw_labels(const board *p, const card *c)
 {
     const lumat_titled_expression *e = &p->expressions[c->expression];
     size_t stride = p->bitmap.width;
@@ -130,7 +130,7 @@ static bool draw_labels(const picture *p, const card *c)
                       lumat_printed("%.*s", (int)s->length, e->text + s->offset), faint);
 }
 
-static lumat_status draw_card(const picture *p, lumat_context *context, const card *c)
+static lumat_status draw_card(const board *p, lumat_context *context, const card *c)
 {
     const char *text = p->expressions[c->expression].text;
     lumat_material *material = NULL;
@@ -150,7 +150,7 @@ static lumat_status draw_card(const picture *p, lumat_context *context, const ca
     return draw_labels(p, c) ? LUMAT_OK : LUMAT_NO_MEMORY;
 }
 
-static lumat_status draw(picture *p, lumat_context *context, size_t count, lumat_error *error)
+static lumat_status draw(board *p, lumat_context *context, size_t count, lumat_error *error)
 {
     lumat_status status = LUMAT_OK;
     for (; p->expression < count && status == LUMAT_OK && p->count <= LUMAT_MOST_DRAWN_STEPS;
@@ -179,21 +179,24 @@ static lumat_status draw(picture *p, lumat_context *context, size_t count, lumat
     return status == LUMAT_OK ? status : FAIL(error, status, "%s", lumat_status_text(status));
 }
 
-lumat_status lumat_draw_steps(lumat_context *context, const lumat_titled_expression *expressions,
-                              size_t count, lumat_bitmap *out, lumat_error *error)
+lumat_status lumat_preview_steps(lumat_context *context, const lumat_titled_expression *expressions,
+                                 size_t count, lumat_sink *sink, const char *name,
+                                 lumat_error *error)
 {
-    if (out)
-        *out = (lumat_bitmap){0};
-    if (!context || !out || (count && !expressions))
+    if (!context || !sink || !name || (count && !expressions))
         return FAIL(error, LUMAT_BAD_ARGUMENT, "bad argument");
-    picture p = {expressions, calloc(LUMAT_MOST_DRAWN_STEPS, sizeof *p.cards),
-                 .face = lumat_font_make(ADVANCE)};
+    board p = {expressions, calloc(LUMAT_MOST_DRAWN_STEPS, sizeof *p.cards),
+               .face = lumat_font_make(ADVANCE)};
     lumat_status status =
         p.cards && p.face.coverage ? draw(&p, context, count, error) : OUT_OF_MEMORY(error);
+    lumat_bytes png = {0};
     if (status == LUMAT_OK)
-        *out = p.bitmap;
-    else
-        free(p.bitmap.rgba);
+        status = lumat_encode_preview(lumat_bitmap_image(p.bitmap), LUMAT_DEFAULT_PNG_LEVEL,
+                                      &png) == LUMAT_OK
+                     ? lumat_sink_write(sink, name, png.data, png.size, error)
+                     : OUT_OF_MEMORY(error);
+    free(png.data);
+    free(p.bitmap.rgba);
     free(p.cards);
     free(p.face.coverage);
     return status;

@@ -292,6 +292,30 @@ static bool look_alike(const lumat_item *node, unsigned first, unsigned second)
            memcmp(&a->colour, &b->colour, sizeof a->colour) == 0;
 }
 
+/* In the words of override.txt. */
+static char *title_of(const lumat_item *node, uint32_t slots)
+{
+    static const struct {
+        uint32_t slots;
+        char name[16];
+    } runs[] = {{0x3F, "all"}, {0x3C, "sides"}, {0x3F << LUMAT_OVERLAY, "overlay_all"}, {0x3C << LUMAT_OVERLAY, "overlay_sides"}};
+    buffer title = {0};
+    lumat_buffer_print(&title, "%s", node->name);
+    for (unsigned slot = 0; slots; slot++) {
+        if (!(slots >> slot & 1))
+            continue;
+        const char *name = lumat_slot_name((lumat_slot)slot);
+        for (size_t i = 0; i < COUNT_OF(runs); i++)
+            if (runs[i].slots >> slot & 1 && (slots & runs[i].slots) == runs[i].slots) {
+                name = runs[i].name;
+                slots &= ~runs[i].slots;
+            }
+        slots &= ~(1U << slot);
+        lumat_buffer_print(&title, "%s %s", title.size > strlen(node->name) ? "," : "", name);
+    }
+    return cli_need(title.failed ? NULL : title.data);
+}
+
 static void add_tiles(subjects *list, const lumat_item *node)
 {
     uint32_t done = 0;
@@ -300,56 +324,34 @@ static void add_tiles(subjects *list, const lumat_item *node)
         if (!text || done >> first & 1)
             continue;
         subject s = {{text, .length = (uint32_t)strlen(text)}, node, .is_first = !done};
-        buffer title = {0};
-        lumat_buffer_print(&title, "%s", node->name);
         for (unsigned slot = first; slot < LUMAT_SLOT_COUNT; slot++)
-            if (look_alike(node, first, slot)) {
-                lumat_buffer_print(&title, "%s %s", s.slots ? "," : "",
-                                   lumat_slot_name((lumat_slot)slot));
-                s.slots |= 1U << slot;
-            }
+            s.slots |= (uint32_t)look_alike(node, first, slot) << slot;
         done |= s.slots;
-        s.title = cli_need(title.failed ? NULL : title.data);
+        s.title = title_of(node, s.slots);
         add_subject(list, s);
     }
     if (!done)
         cli_summary("%s is %s, and has no texture", node->name, node->drawtype);
 }
 
-static int write_steps(const cli_session *session, const subjects *list, lumat_bitmap picture)
-{
-    lumat_bytes png = {0};
-    lumat_encode_png(lumat_bitmap_image(picture), LUMAT_DEFAULT_PNG_LEVEL, &png);
-    cli_need(png.data);
-    lumat_sink *sink = NULL;
-    const char *name = NULL;
-    lumat_error error;
-    int code = cli_open_sink(steps_path, &name, &sink);
-    if (code == EXIT_OK) {
-        cli_need(lumat_sink_guard_sources(sink, session->sources) == LUMAT_OK ? sink : NULL);
-        if (lumat_sink_write(sink, name, png.data, png.size, &error) == LUMAT_OK)
-            cli_summary("wrote %s: the steps of %zu expression%s", steps_path, list->count,
-                        list->count == 1 ? "" : "s");
-        else
-            code = cli_error("%s", error.message);
-    }
-    free(png.data);
-    return cli_close_sink(sink, code);
-}
-
 static int draw_steps(const cli_session *session, const subjects *list)
 {
+    lumat_sink *sink = NULL;
+    const char *name = NULL;
+    int code = cli_open_sink(steps_path, &name, &sink);
+    if (code != EXIT_OK)
+        return code;
+    cli_need(lumat_sink_guard_sources(sink, session->sources) == LUMAT_OK ? sink : NULL);
     lumat_titled_expression *all = cli_need(calloc(list->count + 1, sizeof *all));
     for (size_t i = 0; i < list->count; i++)
         all[i] = (lumat_titled_expression){list->items[i].title, list->items[i].expression.text};
-    lumat_bitmap picture;
     lumat_error error;
-    int code = lumat_draw_steps(session->context, all, list->count, &picture, &error) == LUMAT_OK
-                   ? write_steps(session, list, picture)
-                   : cli_error("cannot draw %s: %s", steps_path, error.message);
-    free(picture.rgba);
+    if (lumat_preview_steps(session->context, all, list->count, sink, name, &error) == LUMAT_OK)
+        cli_summary("wrote %s", steps_path);
+    else
+        code = cli_error("%s", error.message);
     free(all);
-    return code;
+    return cli_close_sink(sink, code);
 }
 
 static int explain_all(const cli_session *session, const subjects *list)
