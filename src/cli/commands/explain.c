@@ -298,7 +298,10 @@ static char *title_of(const lumat_item *node, uint32_t slots)
     static const struct {
         uint32_t slots;
         char name[16];
-    } runs[] = {{0x3F, "all"}, {0x3C, "sides"}, {0x3F << LUMAT_OVERLAY, "overlay_all"}, {0x3C << LUMAT_OVERLAY, "overlay_sides"}};
+    } runs[] = {{0x3F, "all"},
+                {0x3C, "sides"},
+                {0x3F << LUMAT_OVERLAY, "overlay_all"},
+                {0x3C << LUMAT_OVERLAY, "overlay_sides"}};
     buffer title = {0};
     lumat_buffer_print(&title, "%s", node->name);
     for (unsigned slot = 0; slots; slot++) {
