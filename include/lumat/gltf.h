@@ -151,7 +151,7 @@ typedef struct lumat_import {
     void (*model_written)(void *user, const char *path, const char *const *textures, size_t count);
     void *user;
     bool keep_glow; /* Emitted light replaces the albedo wherever it is at least as bright. */
-    /* The first release ended in padding here, so a new field must be aligned as a pointer is. */
+    const char *subfolder; /* Of the sink, to write in, such as a mod's "textures"; or NULL. */
 } lumat_import;
 
 /* Writes each material as NAME.png and its companions, and what LabPBR cannot hold as a

@@ -71,7 +71,7 @@ static void on_model(void *user, const char *path, const char *const *textures, 
     (void)user;
     cli_summary("wrote %s", path);
     if (!cli.json) {
-        printf("mesh = \"%s\",\ntextures = {", strrchr(path, '/') + 1);
+        printf("mesh = \"%s\",\ntextures = {", strrchr(path, '/') ? strrchr(path, '/') + 1 : path);
         for (size_t i = 0; i < count; i++)
             printf("%s\"%s\"", i ? ", " : "", textures[i]);
         printf("},\n");
@@ -99,15 +99,24 @@ int cli_import_gltf(const char *input, const char *folder, const cli_gltf_import
     cli_report_open(&report, NULL);
     const lumat_reporter reporter = {on_diagnostic, &report};
     options.reporter = &reporter;
-    tally t = {.folder = folder};
-    const lumat_import how = {sizeof how, settings->model,    on_material, on_declaration, on_model,
-                              &t,         settings->keep_glow};
+    const char *subfolder = settings->mod ? "textures" : NULL;
+    char *textures = cli_need(lumat_printed("%s%s", folder, subfolder ? "/textures" : ""));
+    tally t = {.folder = textures};
+    const lumat_import how = {sizeof how,          settings->model, on_material,
+                              on_declaration,      on_model,        &t,
+                              settings->keep_glow, subfolder};
     lumat_error error;
     lumat_status status = lumat_gltf_import_to(input, sink, &how, &options, &error);
     free(piped.data);
     code = cli_report_close(&report);
     if (t.written)
         cli_summary("imported %zu of %zu material%s: %zu file%s in %s", t.written, t.materials,
-                    t.materials == 1 ? "" : "s", t.files, t.files == 1 ? "" : "s", folder);
-    return cli_close_sink(sink, status == LUMAT_OK ? code : cli_error("%s", error.message));
+                    t.materials == 1 ? "" : "s", t.files, t.files == 1 ? "" : "s", textures);
+    free(textures);
+    if (status != LUMAT_OK)
+        code = cli_error("%s", error.message);
+    if (settings->mod && lumat_sink_count(sink).written &&
+        lumat_make_mod(sink, settings->mod, &error) != LUMAT_OK)
+        code = cli_error("%s", error.message);
+    return cli_close_sink(sink, code);
 }

@@ -7,6 +7,7 @@
 typedef struct cli_gltf_import_settings {
     bool model, keep_glow;
     cli_gltf_reading reading;
+    const char *mod; /* The output is a mod of this name, or else NULL. */
 } cli_gltf_import_settings;
 
 /* Rows for a command's table, given a static cli_gltf_import_settings. The command must also take

@@ -114,12 +114,17 @@ local function tile(value)
 	})
 end
 
+local function is_at_least(major, minor)
+	local its_major, its_minor = core.get_version().string:match("(%d+)%.(%d+)")
+	return (tonumber(its_major) or major) * 1000 + (tonumber(its_minor) or minor) >= major * 1000 + minor
+end
+
 -- A table, with an animation, is taken from 5.15 on.
 local function item_image(value)
 	if type(value) ~= "table" then
 		return text(value)
 	end
-	return core.features.item_image_animation and tile({name = value.name, animation = value.animation}) or nil
+	return is_at_least(5, 15) and tile({name = value.name, animation = value.animation}) or nil
 end
 
 -- Older servers take every value of a list of tiles, whatever its key; newer ones stop at the first
@@ -239,8 +244,7 @@ local paramtypes = set_of([[none full flowingliquid facedir wallmounted leveled 
 local alpha_modes = set_of("opaque clip blend")
 
 local solid = {normal = true, liquid = true, flowingliquid = true}
--- This feature came with 5.9, which made boxes and meshes opaque.
-solid.nodebox = core.features.dynamic_add_media_startup
+solid.nodebox = is_at_least(5, 9)
 solid.mesh = solid.nodebox
 
 local function texture_alpha(node)
@@ -383,8 +387,8 @@ end
 local function entity(definition)
 	local initial = type(definition.initial_properties) == "table" and definition.initial_properties or {}
 	local visual = initial.visual or definition.visual or "sprite"
-	-- These visuals hold an item's name in place of a texture.
-	local is_item = visual == "item" or visual == "wielditem"
+	-- These visuals show an item, and have no texture of their own.
+	local is_item = visual == "item" or visual == "wielditem" or visual == "node"
 	return object({
 		mod = text(origin(definition)),
 		visual = text(visual),

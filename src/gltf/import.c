@@ -16,7 +16,7 @@ typedef struct importer {
     lumat_gltf_options options;
     gltf_document document;
     lumat_sink *sink;
-    char *model_stem, *declaration_name;
+    char *model_stem, *declaration_name; /* The latter is a path in the sink. */
     name_set names;
     const char **stems;
     bool *painted; /* For each material: some mesh multiplies it by vertex colours. */
@@ -32,6 +32,13 @@ typedef struct import_job {
     lumat_bytes files[LUMAT_PLANE_COUNT];
     lumat_declared sizes;
 } import_job;
+
+/* The path in the sink of a stem's file, as a new string. */
+static char *path_of(const importer *im, const char *stem, const char *ending)
+{
+    const char *folder = im->how.subfolder;
+    return lumat_printed("%s%s%s%s", folder ? folder : "", folder ? "/" : "", stem, ending);
+}
 
 static const char *name_of(const importer *im, size_t index)
 {
@@ -155,11 +162,13 @@ static lumat_status write_planes(const importer *im, const char *stem, import_jo
 {
     lumat_status status = LUMAT_OK;
     for (int i = 0; i < LUMAT_PLANE_COUNT && status == LUMAT_OK; i++) {
-        char name[300];
-        (void)snprintf(name, sizeof name, "%s%s.png", stem, lumat_plane_suffix((lumat_plane)i));
+        char *name = lumat_printed("%s%s.png", stem, lumat_plane_suffix((lumat_plane)i));
+        if (!name)
+            return OUT_OF_MEMORY(&job->faults.error);
         /* An input named like a companion that the material lacks would dress it all the same. */
         status = lumat_sink_require_free(im->sink, name, !job->files[i].data, &job->faults.error);
         lumat_gltf_check_media_size(&im->options, name, job->files[i].size);
+        free(name);
     }
     if (status != LUMAT_OK)
         return status;
@@ -183,8 +192,10 @@ static void write_material(importer *im, size_t index, import_job *job)
     const char *stem = im->stems[index];
     json_object *declared =
         lumat_copy_declared(d, element_of(d, &job->faults, "materials", index), add_texture, im);
+    char *path = path_of(im, stem, "");
     if (job->faults.status == LUMAT_OK)
-        job->faults.status = write_planes(im, stem, job);
+        job->faults.status = path ? write_planes(im, path, job) : OUT_OF_MEMORY(&job->faults.error);
+    free(path);
     if (job->faults.status == LUMAT_OK)
         declare(im, stem, job->sizes, declared);
     json_object_put(declared);
@@ -228,7 +239,7 @@ static bool choose_names(importer *im)
              : NULL;
     free(stem);
     if (im->model_stem)
-        im->declaration_name = lumat_printed("%s" LUMAT_DECLARATION_SUFFIX, im->model_stem);
+        im->declaration_name = path_of(im, im->model_stem, LUMAT_DECLARATION_SUFFIX);
     return im->declaration_name && choose_stems(im);
 }
 
@@ -261,9 +272,14 @@ static lumat_status import(importer *im, lumat_error *error)
     if (im->failures)
         return FAIL(error, LUMAT_BAD_INPUT, "%s: %zu of %zu materials could not be imported%s",
                     d->path, im->failures, count, im->how.model ? ", so no model is written" : "");
-    return im->how.model
-               ? lumat_gltf_write_model(d, im->sink, im->model_stem, im->stems, &im->how, error)
-               : LUMAT_OK;
+    if (!im->how.model)
+        return LUMAT_OK;
+    char *stem = path_of(im, im->model_stem, "");
+    lumat_status status =
+        stem ? lumat_gltf_write_model(d, im->sink, stem, im->stems, &im->how, error)
+             : OUT_OF_MEMORY(error);
+    free(stem);
+    return status;
 }
 
 lumat_status lumat_gltf_import_to(const char *path, lumat_sink *sink, const lumat_import *how,
