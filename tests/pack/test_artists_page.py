@@ -1,6 +1,7 @@
 """Runs the commands of docs/artists.md on a pack with the usual faults."""
 import re
 import shlex
+import zipfile
 
 import pytest
 
@@ -21,6 +22,12 @@ def folder(tmp_path_factory):
         BLOCK + "cobblestone_n.png": inverted(bumps(z_in_blue=True), 1),
         BLOCK + "bricks.png": colour, BLOCK + "bricks_s.png": solid(PLAIN, 32)})
     write_zip(here / "Stonework.zip", contents(source), "Stonework/")
+    write_pack(here / "painted", {"default_stone.png": colour, **{
+        name: solid(200, 32)[..., 0] for name in re.findall(r"`(default_stone_\w\w+.png)`", PAGE)}})
+    names = ["default_stone.png", "default_cobble.png", "default_brick.png"]
+    write_pack(here, {**{"media/" + name: solid(255, 16) for name in names}, "game.json": {
+        "format": "lumat-game", "version": 1, "media": [{"path": "media", "mod": "default"}],
+        "items": {"default:stone": {"type": "node", "mod": "default", "tiles": names}}}})
     (here / "names.csv").write_text(re.search(r"```csv\n(.*?)```", PAGE, re.S)[1])
     for line in "".join(re.findall(r"```sh\n(.*?)```", PAGE, re.S)).splitlines():
         program, *arguments = shlex.split(line)
@@ -36,6 +43,12 @@ def test_commands_give_a_checked_and_previewed_pack(folder):
     assert load(folder / "sheet.png").std() > 10
     assert "default_brick.png" in (folder / "stonework.html").read_text()
     assert (load(folder / "mods/stonework/textures/default_cobble_n.png") == bumps()).all()
+
+
+def test_commands_give_a_painted_pack_and_a_package(folder):
+    assert tuple(load(folder / "mypack/default_stone_s.png")[0, 0]) == (55, 255, 0, 199)
+    with zipfile.ZipFile(folder / "stonework.zip") as archive:
+        assert b"author = yourname" in archive.read("stonework/texture_pack.conf")
 
 
 @pytest.mark.full
