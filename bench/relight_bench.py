@@ -11,17 +11,11 @@ from pathlib import Path
 
 import village
 from measure import compare, report
-from stage import CLIENT, STOCK, Camera, Stage, View, open_stage
+from stage import CLIENT, STOCK, Camera, Stage, View, open_stage, relight
 from workloads import LUMAT
 
 # The client's own defaults, in place of the light ones that the tests use.
 DEFAULT_SHADOWS = {"shadow_map_texture_size": 2048, "shadow_filters": 1, "shadow_update_frames": 8}
-
-
-def relight(game: Path, folder: Path, *options: str) -> str:
-    subprocess.run([LUMAT, "relight", game, "--client", CLIENT, "-o", folder, *options], check=True,
-                   capture_output=True)
-    return (folder / "settings.conf").read_text()
 
 
 def processor_seconds(camera: Camera) -> float:

@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
 from measure import Command
+from workloads import LUMAT
 
 Picture = NDArray[np.int64]
 Settings = Mapping[str, object]
@@ -47,6 +48,13 @@ def box(node: str, first: ArrayLike, last: Optional[ArrayLike] = None, param2: i
 
 def conf(settings: Settings) -> str:
     return "".join(f"{name} = {value}\n" for name, value in settings.items())
+
+
+def relight(game: Path, folder: Path, *options: str) -> str:
+    """Gives the settings that turn the result on."""
+    subprocess.run([LUMAT, "relight", game, "--client", CLIENT, "-o", folder, *options], check=True,
+                   capture_output=True)
+    return (folder / "settings.conf").read_text()
 
 
 @dataclass

@@ -1,13 +1,18 @@
-"""A corner of a village and a cave beneath it, in Minetest Game's nodes."""
+"""A corner of a village and a cave beneath it, in Minetest Game's nodes.
+
+Run with a file's name, it photographs them plain and relit."""
+import sys
+import tempfile
 from pathlib import Path
 
-from stage import Box, View, box
+import numpy as np
+from PIL import Image
+
+from stage import STOCK, Box, View, box, open_stage, relight
 
 MINETEST_GAME = Path("/usr/share/games/minetest/games/minetest_game")
 
-STREET = View((-2.6, 2.0, -2.4), (2, 1.1, 1.6), 62)
-HOUSE = View((1.6, 2.1, -1.9), (0.2, 1.2, 3), 62)
-POND = View((0.6, 2.1, -2.2), (6, 0.4, -2), 62)
+STREET = View((-1.2, 2.1, -1.0), (3, 0.9, 0.9), 62)
 CAVE = View((0.2, -7.9, -0.6), (2.6, -8.4, 2.6), 62)
 
 
@@ -21,8 +26,8 @@ def boxes() -> list[Box]:
         node("dirt_with_grass", (-15, 0, -15), 15, 0, 15),
         node("cobble", (-4, 0, -1), 9, 0, 2),
         node("mossycobble", (-1, 0, 2), 0, 0, 2),
-        node("sand", (2, 0, -6), 9, 0, -2),
-        node("water_source", (3, 0, -5), 8, 0, -2),
+        node("sand", (2, 0, -6), 13, 0, -1),
+        node("water_source", (3, 0, -5), 12, 0, -1),
         node("brick", (-3, 1, 3), 3, 3, 7),
         node("stonebrick", (-3, 1, 3), 3, 1, 7),
         node("air", (-2, 1, 4), 2, 3, 6),
@@ -33,10 +38,10 @@ def boxes() -> list[Box]:
         node("torch_wall", (1, 2, 2), param2=4),
         node("bookshelf", (-2, 1, 2)),
         node("furnace", (0, 1, 2)),
-        node("goldblock", (2, 1, 0)),
+        node("goldblock", (2, 1, 1)),
         node("steelblock", (2, 1, 2)),
-        node("copperblock", (3, 1, 1)),
-        node("diamondblock", (3, 2, 1)),
+        node("copperblock", (4, 1, 2)),
+        node("diamondblock", (4, 2, 2)),
         node("stairs:stair_wood", (5, 1, 2)),
         node("fence_wood", (4, 1, 3), 8, 1, 3),
         node("tree", (9, 1, 5), 9, 4, 5),
@@ -52,5 +57,23 @@ def boxes() -> list[Box]:
         node("stone_with_mese", (0, -9, 4)),
         node("stone_with_coal", (2, -7, 4), 3, -7, 4),
         node("obsidian", (2, -10, -2), 3, -10, 1),
-        node("lava_source", (3, -10, -1)),
+        node("lava_source", (3, -10, 2)),
         node("torch_wall", (2, -8, 3), param2=4)]
+
+
+def photograph(folder: Path, output: str) -> None:
+    columns = []
+    with open_stage(folder / "stage", MINETEST_GAME, boxes(), black_sky=False) as stage:
+        for settings in STOCK, relight(MINETEST_GAME, folder / "relit"):
+            with stage.camera(settings, (800, 500), enable_clouds="false", fsaa=4) as camera:
+                columns.append(np.vstack([camera.shoot(view, hour, steady=12, moving=0.3)[crop]
+                                          for view, hour, crop in [(STREET, 0.28, slice(0, 500)),
+                                                                   (CAVE, 0.28, slice(100, 420))]]))
+    gap = np.full((len(columns[0]), 6, 3), 255)
+    Image.fromarray(np.hstack([columns[0], gap, columns[1]]).astype(np.uint8)).save(
+        output, quality=90, subsampling=0, optimize=True)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        photograph(Path(temporary), sys.argv[1])

@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 
 import proving_ground as ground
-from carriers import relight
-from stage import CLIENT, STOCK, View, open_stage
+from stage import CLIENT, STOCK, View, open_stage, relight
 
 pytestmark = [pytest.mark.full, pytest.mark.skipif(
     not CLIENT or not shutil.which("Xvfb"), reason="needs a Luanti client and Xvfb")]
@@ -61,8 +60,7 @@ def game(tmp_path_factory):
 
 
 def settings_for(game, name, *options):
-    relight(game, game.parent / name, CLIENT, "--rules", game.parent / "rules.txt", *options)
-    return (game.parent / name / "settings.conf").read_text()
+    return relight(game, game.parent / name, "--rules", game.parent / "rules.txt", *options)
 
 
 @pytest.fixture(scope="module")
