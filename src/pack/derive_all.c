@@ -74,7 +74,7 @@ static bool is_edited(const derive_run *run, const char *path, lumat_bytes fresh
         return false;
     bool edited = old.size > 8 && memcmp(old.data, "\x89PNG", 4) == 0 &&
                   !(old.size == fresh.size && memcmp(old.data, fresh.data, old.size) == 0) &&
-                  !lumat_is_own_output(old);
+                  !lumat_is_own_file(old, run->deriver->options.max_memory);
     free(old.data);
     return edited;
 }
