@@ -245,9 +245,9 @@ void lumat_output_discard(lumat_output *output)
         return;
     if (output->descriptor >= 0)
         close(output->descriptor);
-    if (output->named)
+    if (output->temporary && output->named)
         unlink(output->temporary);
-    if (output->backed_up)
+    if (output->backup && output->backed_up)
         unlink(output->backup);
     free(output->backup);
     free(output->path);

@@ -48,11 +48,6 @@ bool lumat_is_preview_picture(lumat_bytes file)
            memcmp(file.data + FIRST_CHUNK_TYPE, mark, sizeof mark - 1) == 0;
 }
 
-bool lumat_is_own_output(lumat_bytes file)
-{
-    return lumat_is_own_file(file, 0);
-}
-
 bool lumat_is_own_file(lumat_bytes file, uint64_t max_memory)
 {
     static const char *const marks[] = {"\"generator\":\"lumat ", "\"format\": \"lumat-",

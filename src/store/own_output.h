@@ -8,7 +8,6 @@
 
 /* A picture or sheet, which says so in its first chunk after the header. */
 bool lumat_is_preview_picture(lumat_bytes file);
-bool lumat_is_own_output(lumat_bytes file);
 /* An image too large to decode within the limit counts as an original. */
 bool lumat_is_own_file(lumat_bytes file, uint64_t max_memory);
 

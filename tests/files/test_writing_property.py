@@ -5,9 +5,12 @@ import json
 import random
 import re
 import shutil
+import struct
 
 import pytest
 
+from game.games import make_game, write
+from relight.carriers import make_client
 from support.command import BUILD, lumat
 from support.gltf import write_model
 from support.images import noise, save
@@ -32,11 +35,22 @@ COMMANDS = {
     "preview": ("preview rock.png --pack in --size 16 -o out/x.png", r"x\.png", True),
     "page": ("preview --all --pack in -o out/x.html", r"x\.html", True),
     "derive": ("derive --pack in -o out", r"(plain|compass)_[ns]\.png", False),
+    "import-game": ("import in --from labpbr --game game.json -o out", MATERIAL, False),
+    "import-model": ("import model/m.gltf --model --mod m -o out",
+                     r"(models|textures)/(m\.gltf|rock(_[ns])?\.png)", False),
+    "steps": ("explain rock.png^plain.png --pack in --steps out/x.png", r"x\.png", True),
+    "package": ("package in -o out/x.zip", r"x\.zip", True),
+    "relight": ("relight game.json --client client/bin/luanti -o out",
+                r"pack/(lumat_\w+\.png|\w+\.(txt|conf))|shaders/.*|settings\.conf|files\.txt", True),
+    "scan": ("scan game --server ./server -o out/x.json", r"x\.json", True),
 }
+CASES = [pytest.param(seed, command, id=command, marks=[pytest.mark.full] * (command == "scan"))
+         for seed, command in enumerate(COMMANDS)]
 EDITED = {"mod.conf": "author = me\noptional_depends = mine\n", "init.lua": "-- mine\n",
           "texture_pack.conf": "title = Mine\r\nauthor = me\r\n", "override.txt": "a:b all c.png\n"}
 OTHERS = ["x.bin", "x_1.png", "x_2.bin", "m.bin", "art.png", "x_textures/rock.base.png",
-          "notes.txt", "x_textures/mine.png", "textures/mine.png", "lonely_n.png", ".hidden"]
+          "notes.txt", "x_textures/mine.png", "textures/mine.png", "lonely_n.png", ".hidden",
+          "pack/mine.png"]
 
 
 def write_inputs(folder, rng, with_companions):
@@ -48,18 +62,38 @@ def write_inputs(folder, rng, with_companions):
                                "override.txt": f"m:n{rng.randrange(9999)} all rock.png\n",
                                "texture_pack.conf": "title = Theirs\n"})
     tiles = rng.sample(sorted(art), 2)
-    write_pack(folder, {"model/m.bin": rng.randbytes(12), "model/art.png": art["rock.png"],
+    triangle = struct.pack("9f", 0, 0, 0, 1, 0, 0, rng.random(), 1, 0)
+    write_pack(folder, {"model/m.bin": triangle, "model/art.png": art["rock.png"],
                         "game.json": {"format": "lumat-game", "version": 1,
                                       "media": [{"path": "in"}],
                                       "items": {"m:n": {"type": "node", "tiles": tiles}}}})
+    shutil.rmtree(folder / "game", ignore_errors=True)
+    make_game(folder / "game", m=f"core.register_node('m:n', {{tiles = {{'{tiles[0]}'}}, "
+                                 f"groups = {{g = {rng.randrange(9999)}}}}})")
     texture = {"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}
     write_model(folder / "model/m.gltf", [{"name": "rock", **texture}], ["art.png"],
-                buffers=[{"uri": "m.bin", "byteLength": 12}])
+                buffers=[{"uri": "m.bin", "byteLength": 36}],
+                bufferViews=[{"buffer": 0, "byteLength": 36}],
+                accessors=[{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 3,
+                            "min": [0, 0, 0], "max": [1, 1, 0]}],
+                meshes=[{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
+                nodes=[{"mesh": 0}], scenes=[{"nodes": [0]}])
+
+
+def write_programs(folder):
+    """The server's own writes are spared the failures."""
+    make_client(folder / "client")
+    write(folder / "server", '#!/bin/sh\nunset LD_PRELOAD\nPATH=$PATH:/usr/games '
+                             'exec "${LUMAT_SERVER:-minetestserver}" "$@"\n').chmod(0o755)
 
 
 def side_files(files):
     model = json.loads(files.get("out/x.gltf", "{}"))
     return {"out/" + owner["uri"] for owner in model.get("buffers", []) + model.get("images", [])}
+
+
+def carriers(files):
+    return {"out/" + name for name in files.get("out/files.txt", b"").decode().splitlines()}
 
 
 def assert_allowed(before, after, named):
@@ -69,24 +103,26 @@ def assert_allowed(before, after, named):
             assert set(data.splitlines()) <= set(after[path].splitlines()), path
         elif not (path != name and re.fullmatch(named, name) or path in side_files(before)):
             assert after.get(path) == data, path
-    for path in before.keys() - after.keys():
+    for path in before.keys() - after.keys() - carriers(before):
         albedo = re.sub(r"_[ns]\.png$", ".png", path)
         assert albedo != path and albedo in before, f"{path} is gone"
     assert not [path for path in after if ".tmp" in path or ".zip." in path]
 
 
 def run(arguments, folder, fail_at=0):
-    return lumat(*arguments.split(), "-j1", cwd=folder, code=None,
+    one_thread = [] if arguments.startswith(("explain", "scan")) else ["-j1"]
+    return lumat(*arguments.split(), *one_thread, cwd=folder, code=None,
                  env={"LD_PRELOAD": str(BUILD / "libfailing_writes.so"),
                       "LUMAT_FAIL_AT": str(fail_at)})
 
 
-@pytest.mark.parametrize("seed, command", enumerate(COMMANDS), ids=list(COMMANDS))
+@pytest.mark.parametrize("seed, command", CASES)
 def test_only_what_the_rules_allow_ever_changes(seed, command, tmp_path):
     arguments, named, as_one = COMMANDS[command]
     rng = random.Random(seed)
     start = tmp_path / "start"
     write_inputs(start, rng, with_companions=True)
+    write_programs(start)
     write_pack(start / "out", {**EDITED, **{name: rng.randbytes(20) for name in OTHERS}})
     before = contents(start)
     done = run(arguments, start)

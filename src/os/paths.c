@@ -1,5 +1,4 @@
-/* The paths and temporary folders of process.h. */
-#include "os/process.h"
+#include "os/paths.h"
 
 #include "os/files.h"
 
