@@ -114,7 +114,13 @@ def test_depth_gamma_and_credit_in_a_png_survive(tmp_path):
 
 @pytest.mark.parametrize("change, code", [
     ({"LICENSE.txt": None}, "no-licence"), ({"LICENSE.txt": ""}, "no-licence"),
-    ({"LICENSE.txt": "CC BY-NC-ND 4.0"}, "bad-licence"),
+    ({"LICENSE.txt": None, "README.md": "Licence: CC0"}, "no-licence"),
+    ({"LICENSE.txt": "CC BY-NC-ND 4.0"}, "bad-licence"), ({"LICENSE.txt": "CC BY-NC"}, "bad-licence"),
+    ({"texture_pack.conf": CONF + "and more\n"}, "bad-metadata"),
+    ({"texture_pack.conf": CONF + "supported_games = a b, c\n"}, "bad-metadata"),
+    ({"depends.txt": "default"}, "bad-metadata"), ({"a\nb.txt": "x"}, "bad-metadata"),
+    ({"init.lua": "", "mod.conf": CONF + "name = core"}, "bad-metadata"),
+    ({"init.lua": "", "mod.conf": CONF, "Sounds/a.ogg": "x"}, "bad-metadata"),
     ({"LICENSE.txt": "All Rights\nReserved"}, "bad-licence"),
     ({"texture_pack.conf": None}, "bad-metadata"), ({"a_n.png": bumps(z_in_blue=True)}, "normal-z-in-blue")])
 def test_what_is_missing_is_said_and_stops_a_strict_run(tmp_path, change, code):
@@ -124,7 +130,10 @@ def test_what_is_missing_is_said_and_stops_a_strict_run(tmp_path, change, code):
 
 
 @pytest.mark.parametrize("files, name", [
-    ({"README.md": "Licence: CC BY-SA 4.0", "LICENSE.txt": None}, "CC-BY-SA-4.0"),
+    ({"LICENSE.txt": "Licence: CC BY-SA 4.0", "README.md": "#ffcc00, at commit cc0f31"},
+     "CC-BY-SA-4.0"),
+    ({"LICENSE.txt": "Drawn with a pen, including plants. CC0"}, "CC0-1.0"),
+    ({"LICENSE.txt": "Code: LGPL-2.1. Art: CC0"}, None),
     ({"LICENSE.txt": "All rights reserved. MIT License"}, "MIT"),
     ({"LICENSE.txt": "Code: MIT License. Art: CC-BY-4.0"}, None),
     ({"LICENSE.txt": "Do as you please"}, None)])
@@ -139,6 +148,30 @@ def test_licence_is_named_only_if_it_is_plain(tmp_path, files, name):
     {"pack.mcmeta": {}, BLOCK + "a.png": solid(GREY)}])
 def test_error_leaves_no_zip(tmp_path, files):
     package(tmp_path, {**READY, **files}, code=1)
+
+
+def test_conf_becomes_one_that_contentdb_reads(tmp_path):
+    kept = '# Mine\nnote = """\nno sign here\n"""\nsupported_games = a, b\ntitle = New\n'
+    lines, files = package(tmp_path, {
+        **READY, "texture_pack.conf": f"title = Old\r\nrelease = 7\nname =\n{kept}description =",
+        "description.txt": "\ufeffOld walls\r\n"}, "--strict")
+    assert files["texture_pack.conf"].decode() == kept + "name = my_pack\ndescription = Old walls\n"
+    assert "description.txt" not in files and sum(line["code"] == "not-used" for line in lines) == 5
+
+
+@pytest.mark.parametrize("name, is_copied", [
+    ("COPYING", True), ("docs/LICENSE", True), ("MIT-License.txt", True), ("Licence-art.MD", False)])
+def test_licence_gets_a_name_that_contentdb_finds(tmp_path, name, is_copied):
+    _, files = package(tmp_path, {**READY, "LICENSE.txt": None, name: "MIT License"}, "--strict")
+    assert files.get("LICENSE.txt", b"").endswith(b"\nMIT License") == is_copied and name in files
+
+
+def test_screenshot_shows_blocks_that_differ(tmp_path):
+    greys = {f"{i}.png": solid((90 + i, 90, 90, 255)) for i in range(12)}
+    _, files = package(tmp_path, {**READY, **greys, "5b.png": solid((0, 0, 250, 255)),
+                                  "5_top.png": solid((0, 250, 0, 255))})
+    red, green, blue, _ = load(io.BytesIO(files["screenshot.png"])).astype(int).transpose(2, 0, 1)
+    assert (blue > red + 100).any() and not (green > red + 100).any()
 
 
 def test_mod_keeps_its_own_files_and_text_stays_text(tmp_path):

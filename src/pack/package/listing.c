@@ -2,14 +2,13 @@
 #include "pack/package/package.h"
 
 #include "base/json.h"
-#include "base/settings.h"
 #include "pack/conf.h"
 #include "pack/findings.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_TITLE = 100, LONGEST_DESCRIPTION = 200 };
+enum { LONGEST_TITLE = 100, LONGEST_DESCRIPTION = 200, LARGEST_CONF = 64 << 10 };
 
 static const package_kind kinds[] = {
     {"game.conf", "game.conf", "GAME"},     {"modpack.conf", "modpack.conf", "MOD"},
@@ -17,8 +16,7 @@ static const package_kind kinds[] = {
     {"mod.conf", "mod.conf", "MOD"},        {NULL, "texture_pack.conf", "TXP"},
 };
 
-/* Empty if the setting is not there. It lasts until the text grows. */
-static text_part value_of(const package *p, const char *key)
+text_part lumat_package_setting(const package *p, const char *key)
 {
     setting found;
     bool is_there = p->conf.data && lumat_find_setting((text_part){p->conf.data, p->conf.size},
@@ -26,10 +24,9 @@ static text_part value_of(const package *p, const char *key)
     return is_there ? found.value : (text_part){"", 0};
 }
 
-/* A later line wins, so one may follow a setting that is empty. */
 static void supply(package *p, const char *key, const char *given, const char *fallback)
 {
-    text_part there = value_of(p, key);
+    text_part there = lumat_package_setting(p, key);
     const char *value = given ? given : fallback;
     if (there.length && given && !lumat_same_text(there, (text_part){given, strlen(given)}))
         NOTE(&p->notes, LUMAT_WARNING, "bad-metadata", p->kind->conf,
@@ -61,7 +58,7 @@ static void choose_name(package *p, const char *title)
 {
     /* In a game.conf, `name` is an old word for the title. */
     bool is_game = p->kind == &kinds[0];
-    text_part own = is_game ? (text_part){"", 0} : value_of(p, "name");
+    text_part own = is_game ? (text_part){"", 0} : lumat_package_setting(p, "name");
     const char *other = p->options.name ? p->options.name : title;
     p->name = technical_name(own.length ? own : (text_part){other, strlen(other)});
     if (!p->name)
@@ -78,7 +75,7 @@ static void choose_name(package *p, const char *title)
 
 static void review_length(package *p, const char *key, size_t most)
 {
-    text_part value = value_of(p, key);
+    text_part value = lumat_package_setting(p, key);
     size_t characters = 0;
     for (size_t i = 0; i < value.length; i++)
         characters += (value.start[i] & 0xC0) != 0x80;
@@ -107,8 +104,8 @@ static void write_listing(package *p)
     const text_part licence = {p->licence, p->licence ? strlen(p->licence) : 0};
     list(p, listing, "type", (text_part){p->kind->type, strlen(p->kind->type)});
     list(p, listing, "name", (text_part){p->name, strlen(p->name)});
-    list(p, listing, "title", value_of(p, "title"));
-    list(p, listing, "short_description", value_of(p, "description"));
+    list(p, listing, "title", lumat_package_setting(p, "title"));
+    list(p, listing, "short_description", lumat_package_setting(p, "description"));
     list(p, listing, "license", licence);
     list(p, listing, "media_license", licence);
     const char *text = json_object_to_json_string_ext(listing, JSON_INDENTED);
@@ -142,6 +139,36 @@ static lumat_bytes read_file(package *p, const char *path)
     return lumat_read_or_note((located){p->tree, lumat_tree_find(p->tree, path)}, &p->notes);
 }
 
+/* ContentDB refuses a key that is there twice, and keeps `release` for itself. Returns why a
+ * setting stays out, or NULL. */
+static const char *reason_to_drop(setting s, text_part later)
+{
+    static const char *const supplied[] = {"name", "title", "description", "author"};
+    if (lumat_find_setting(later, s.key, &(setting){0}))
+        return "a later line replaces it";
+    if (lumat_same_text(s.key, (text_part){"release", strlen("release")}))
+        return "only ContentDB may set it";
+    for (size_t i = 0; i < COUNT_OF(supplied) && !s.value.length; i++)
+        if (lumat_same_text(s.key, (text_part){supplied[i], strlen(supplied[i])}))
+            return "it is empty";
+    return NULL;
+}
+
+static void copy_settings(package *p, text_part text)
+{
+    const char *copied = text.start;
+    for (setting s; lumat_take_setting(&text, &s);) {
+        const char *reason = reason_to_drop(s, text);
+        if (!reason)
+            continue;
+        NOTE(&p->notes, LUMAT_NOTE, "not-used", p->kind->conf, "%.*s is left out, as %s",
+             (int)s.key.length, s.key.start, reason);
+        lumat_buffer_add(&p->conf, copied, (size_t)(s.whole.start - copied));
+        copied = text.start;
+    }
+    lumat_buffer_add(&p->conf, copied, (size_t)(text.start + text.length - copied));
+}
+
 static void read_conf(package *p)
 {
     lumat_bytes text = read_file(p, p->kind->conf);
@@ -149,10 +176,23 @@ static void read_conf(package *p)
         NOTE(&p->notes, LUMAT_ERROR, "bad-metadata", p->kind->conf,
              "it is not UTF-8; save it as that");
     /* Luanti would take a byte order mark for a part of the first key. */
-    text_part plain =
-        lumat_after_bom((text_part){text.data ? (const char *)text.data : "", text.size});
-    lumat_buffer_add(&p->conf, plain.start, plain.length);
+    if (text.size > LARGEST_CONF)
+        NOTE(&p->notes, LUMAT_ERROR, "bad-metadata", p->kind->conf,
+             "it is over the limit of 64 KiB");
+    else if (text.data)
+        copy_settings(p, lumat_after_bom((text_part){(const char *)text.data, text.size}));
     free(text.data);
+}
+
+/* Cuts the text short where only space is left. */
+static const char *as_value(lumat_bytes file)
+{
+    if (!file.data)
+        return NULL;
+    text_part text =
+        lumat_trimmed(lumat_after_bom((text_part){(const char *)file.data, file.size}));
+    file.data[(const uint8_t *)text.start + text.length - file.data] = '\0';
+    return text.start;
 }
 
 void lumat_describe_package(package *p)
@@ -169,11 +209,12 @@ void lumat_describe_package(package *p)
         choose_name(p, title);
     if (p->name) {
         supply(p, "title", p->options.title, title);
-        supply(p, "description", p->options.description, (const char *)old_description.data);
+        supply(p, "description", p->options.description, as_value(old_description));
         supply(p, "author", p->options.author, NULL);
         review_length(p, "title", LONGEST_TITLE);
         review_length(p, "description", LONGEST_DESCRIPTION);
-        lumat_review_licence(p, value_of(p, "author").length > 0);
+        lumat_review_for_contentdb(p);
+        lumat_review_licence(p, lumat_package_setting(p, "author").length > 0);
         if (lumat_tree_find(p->tree, ".cdb.json"))
             review_listing(p, lumat_tree_find(p->tree, ".cdb.json"));
         else

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CONTENTDB_MEGABYTES = 100 };
+enum { CONTENTDB_MEGABYTES = 100, CONTENTDB_UNPACKED_MEGABYTES = 300 };
 
 const char *lumat_package_omits(const package *p, const lumat_tree_entry *entry)
 {
@@ -26,6 +26,8 @@ const char *lumat_package_omits(const package *p, const lumat_tree_entry *entry)
         return "its name or its folder's marks it as hidden";
     if (lumat_tree_find(p->tree, entry->path) != entry)
         return "the zip has an earlier file of this path";
+    if (strcmp(entry->path, "description.txt") == 0)
+        return "ContentDB takes a description only from the .conf file";
     if (lumat_is_archive(entry->name))
         return "it is an archive";
     for (size_t i = 0; i < COUNT_OF(working); i++)
@@ -100,6 +102,7 @@ static lumat_status prepare(package *p, gate *g, lumat_error *error)
 typedef struct writer {
     const package *package;
     lumat_package_totals totals;
+    uint64_t unpacked_bytes;
     lumat_status status;
     lumat_error *error;
 } writer;
@@ -112,6 +115,7 @@ static bool put(writer *w, const char *path, const void *data, size_t size)
     w->status = inside ? lumat_sink_write(w->package->sink, inside, data, size, w->error)
                        : OUT_OF_MEMORY(w->error);
     w->totals.files += w->status == LUMAT_OK;
+    w->unpacked_bytes += size;
     free(inside);
     return w->status == LUMAT_OK;
 }
@@ -175,7 +179,19 @@ static void write_package(writer *w)
         w->status = OUT_OF_MEMORY(w->error);
     put(w, p->kind->conf, p->conf.data, p->conf.size);
     put(w, ".cdb.json", p->listing.data, p->listing.size);
+    put(w, "LICENSE.txt", p->licence_copy.data, p->licence_copy.size);
     put(w, "screenshot.png", p->screenshot.data, p->screenshot.size);
+}
+
+static void review_size(const writer *w, const lumat_reporter *report)
+{
+    if (w->totals.png_bytes_after >> 20 >= CONTENTDB_MEGABYTES)
+        lumat_report(report, LUMAT_WARNING, "too-large", NULL,
+                     "its PNGs alone pass the %d MB that ContentDB takes", CONTENTDB_MEGABYTES);
+    else if (w->unpacked_bytes >> 20 >= CONTENTDB_UNPACKED_MEGABYTES)
+        lumat_report(report, LUMAT_WARNING, "too-large", NULL,
+                     "unpacked, it passes the %d MB that ContentDB takes",
+                     CONTENTDB_UNPACKED_MEGABYTES);
 }
 
 lumat_status lumat_package(lumat_tree *tree, lumat_sink *sink, const lumat_package_options *options,
@@ -190,14 +206,14 @@ lumat_status lumat_package(lumat_tree *tree, lumat_sink *sink, const lumat_packa
     writer w = {&p, .status = prepare(&p, &g, error), .error = error};
     if (w.status == LUMAT_OK)
         write_package(&w);
-    if (w.status == LUMAT_OK && w.totals.png_bytes_after >> 20 >= CONTENTDB_MEGABYTES)
-        lumat_report(&(lumat_reporter){pass_and_count, &g}, LUMAT_WARNING, "too-large", NULL,
-                     "its PNGs alone pass the %d MB that ContentDB takes", CONTENTDB_MEGABYTES);
+    if (w.status == LUMAT_OK)
+        review_size(&w, &(lumat_reporter){pass_and_count, &g});
     if (totals)
         *totals = w.totals;
     free(p.name);
     free(p.conf.data);
     free(p.listing.data);
+    free(p.licence_copy.data);
     free(p.screenshot.data);
     return w.status;
 }

@@ -3,6 +3,7 @@
 #define LUMAT_PACK_PACKAGE_PACKAGE_H
 
 #include "base/notes.h"
+#include "base/settings.h"
 
 #include <lumat/pack.h>
 
@@ -19,6 +20,7 @@ typedef struct package {
     char *name;
     const char *licence;  /* ContentDB's name for it, if it is plain which it is. */
     buffer conf, listing; /* The .conf file, and .cdb.json if the source lacks one. */
+    buffer licence_copy;  /* LICENSE.txt, if ContentDB would not find the source's licence. */
     lumat_bytes screenshot;
     notes notes; /* Setting `failed` here also stands for any other lack of memory. */
 } package;
@@ -30,13 +32,19 @@ const char *lumat_package_omits(const package *p, const lumat_tree_entry *entry)
 
 /* licence.c */
 
-/* Sets `licence`, and says what is missing or would be refused. */
+/* Sets `licence` and `licence_copy`, and says what is missing or would be refused. */
 void lumat_review_licence(package *p, bool names_author);
 
 /* listing.c */
 
 /* Sets `kind`, `name`, `conf` and `listing`. */
 void lumat_describe_package(package *p);
+/* Empty if the .conf file lacks it. It lasts until that grows. */
+text_part lumat_package_setting(const package *p, const char *key);
+
+/* refusals.c */
+
+void lumat_review_for_contentdb(package *p);
 
 /* screenshot.c */
 

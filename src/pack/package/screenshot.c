@@ -7,6 +7,7 @@
 #include "store/catalogue.h"
 #include "store/tree.h"
 
+#include <limits.h>
 #include <lumat/preview.h>
 #include <stdlib.h>
 #include <string.h>
@@ -59,7 +60,7 @@ static lumat_status open_studio(studio *s)
 static int planes_of(const studio *s, const char *name)
 {
     int count = 0;
-    for (lumat_plane i = 0; (int)i < LUMAT_PLANE_COUNT; i++) {
+    for (lumat_plane i = 0; lumat_is_media_name(name) && (int)i < LUMAT_PLANE_COUNT; i++) {
         located file = lumat_sources_find(s->sources, name, i);
         count += file.tree == s->package->tree && !lumat_package_omits(s->package, file.entry) &&
                  !lumat_is_menu_picture(file.entry);
@@ -75,60 +76,95 @@ static bool is_block(lumat_image albedo)
     return albedo.height % albedo.width == 0;
 }
 
-/* A pack often has one image under several names. */
-static bool is_shown(const studio *s, lumat_image albedo)
+typedef struct candidate {
+    const char *name;
+    int merit;   /* 0 once it is out of the running. */
+    int mean[3]; /* Its colour. */
+    int nearest; /* How far that is from the nearest that is shown. */
+} candidate;
+
+static lumat_status bake(const studio *s, const char *name, lumat_material **out)
 {
-    for (size_t i = 0; i < s->count; i++) {
-        lumat_image other = lumat_material_plane(s->shown[i], LUMAT_ALBEDO);
-        bool is_white = albedo.rgba[0] == 255; /* As are all that stand in for a game's. */
-        if (!is_white && other.width == albedo.width && other.height == albedo.height &&
-            memcmp(other.rgba, albedo.rgba, sizeof(texel) * albedo.width * albedo.height) == 0)
-            return true;
-    }
-    return false;
+    return lumat_bake(s->context, name, strlen(name), NULL, out) == LUMAT_NO_MEMORY
+               ? LUMAT_NO_MEMORY
+               : LUMAT_OK;
 }
 
-static lumat_status try_texture(studio *s, const char *name, bool must_be_block)
+/* An opaque texture that suits all six faces is best. */
+static lumat_status judge(const studio *s, candidate *c)
 {
     lumat_material *material = NULL;
-    lumat_status status = lumat_bake(s->context, name, strlen(name), NULL, &material);
-    lumat_image albedo = material ? lumat_material_plane(material, LUMAT_ALBEDO) : (lumat_image){0};
-    if (albedo.rgba && is_block(albedo) == must_be_block && !is_shown(s, albedo))
-        s->shown[s->count++] = material;
-    else
-        lumat_release(material);
-    return status == LUMAT_NO_MEMORY ? status : LUMAT_OK;
+    lumat_status status = bake(s, c->name, &material);
+    if (!material)
+        return status;
+    lumat_image albedo = lumat_material_plane(material, LUMAT_ALBEDO);
+    bool is_one_face = strstr(c->name, "_top") || strstr(c->name, "_bottom") ||
+                       strstr(c->name, "_side") || strstr(c->name, "_front");
+    c->merit = is_block(albedo) ? 3 - is_one_face : 1;
+    size_t count = (size_t)albedo.width * albedo.height;
+    for (size_t channel = 0; channel < 3; channel++) {
+        uint64_t sum = 0;
+        for (size_t i = 0; i < count; i++)
+            sum += albedo.rgba[4 * i + channel];
+        c->mean[channel] = (int)(sum / count);
+    }
+    lumat_release(material);
+    return status;
 }
 
-/* Names that sort together look alike, so the choice is spread over the list. Whole materials and
- * opaque blocks come first. */
+static candidate *best_of(candidate *all, size_t count)
+{
+    candidate *best = NULL;
+    for (candidate *c = all; c < all + count; c++)
+        if (c->merit && (!best || c->merit > best->merit ||
+                         (c->merit == best->merit && c->nearest > best->nearest)))
+            best = c;
+    return best;
+}
+
+/* A pack often has one image under several names. White only stands in for a game's art. */
+static void set_against(candidate *c, const candidate *shown)
+{
+    int distance = 0;
+    for (int i = 0; i < 3; i++)
+        distance += abs(c->mean[i] - shown->mean[i]);
+    c->nearest = MIN(c->nearest, distance);
+    if (c == shown || (!distance && c->mean[0] + c->mean[1] + c->mean[2] < 3 * 255))
+        c->merit = 0;
+}
+
+/* Moves the names that have at least so many planes to the front, unless fewer than `least` do. */
+static size_t keep_with_planes(const studio *s, lumat_names names, int planes, size_t least)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < names.count; i++)
+        count += planes_of(s, names.names[i]) >= planes;
+    if (count < least)
+        return names.count;
+    for (size_t i = 0, kept = 0; i < names.count; i++)
+        if (planes_of(s, names.names[i]) >= planes)
+            names.names[kept++] = names.names[i];
+    return count;
+}
+
+/* Whole materials come first. Of an even sample, each that is chosen is the least like the rest. */
 static lumat_status choose(studio *s, lumat_names names)
 {
-    int most = 1;
-    size_t count = 0;
-    for (size_t i = 0; i < names.count; i++) {
-        int planes = lumat_is_media_name(names.names[i]) ? planes_of(s, names.names[i]) : 0;
-        if (planes)
-            names.names[count++] = names.names[i];
-        most = MAX(most, planes);
-    }
-    size_t whole = 0;
-    for (size_t i = 0; i < count; i++)
-        whole += planes_of(s, names.names[i]) == most;
-    if (whole >= CELLS) {
-        whole = 0;
-        for (size_t i = 0; i < count; i++)
-            if (planes_of(s, names.names[i]) == most)
-                names.names[whole++] = names.names[i];
-        count = whole;
-    }
+    for (int planes = 1; planes <= LUMAT_PLANE_COUNT; planes++)
+        names.count = keep_with_planes(s, names, planes, planes == 1 ? 0 : CELLS);
+    candidate sample[MOST_TRIED];
+    size_t count = MIN(names.count, MOST_TRIED);
     lumat_status status = LUMAT_OK;
-    for (size_t round = 0; round < 2; round++) {
-        for (size_t i = 0; i < MOST_TRIED && s->count < CELLS && status == LUMAT_OK; i++) {
-            size_t index = i % CELLS * count / CELLS + i / CELLS;
-            if (index < (i % CELLS + 1) * count / CELLS)
-                status = try_texture(s, names.names[index], round == 0);
-        }
+    for (size_t i = 0; i < count && status == LUMAT_OK; i++) {
+        sample[i] = (candidate){names.names[i * names.count / count], .nearest = INT_MAX};
+        status = judge(s, &sample[i]);
+    }
+    for (candidate *next;
+         status == LUMAT_OK && s->count < CELLS && (next = best_of(sample, count));) {
+        status = bake(s, next->name, &s->shown[s->count]);
+        s->count += s->shown[s->count] != NULL;
+        for (size_t i = 0; i < count; i++)
+            set_against(&sample[i], next);
     }
     return status;
 }
