@@ -109,11 +109,60 @@ def test_grey_foliage_is_tinted_once(tmp_path, tile, node, source, colour):
 @pytest.mark.parametrize("tile, side", [
     ("[combine:32x32:0,0=b.png:8,8=a.png", 16), ("a.png^[fill:4x4:2,2:red", 16),
     (r"[combine:32x32:0,0=b.png:8,8=a.png\^[resize\:16x16", 64), ("a.png^[sheet:2x2:1,0", 64),
-    ("b.png^a.png", 64)])
+    ("b.png^a.png", 64), ("a.png^(b.png^[multiply:red)", 16), ("b.png^(a.png^[multiply:red)", 16),
+    ("(a.png^[multiply:red)^b.png", 64)])
 def test_pixel_offsets_hold_a_texture_to_its_size(tmp_path, tile, side):
     fit(tmp_path, tile, solid(GREY, 16), {BLOCK + "x.png": noise(1, 64),
                                           BLOCK + "x_n.png": solid(FLAT, 64)})
     assert size_of(tmp_path, "a.png") == size_of(tmp_path, "a_n.png") == (side, side)
+
+
+@pytest.mark.parametrize("other_tile, b_side, sides", [
+    ("b.png", 64, [64, 64]), ("b.png", 32, [16, 16]), ("b.png", 16, [16, 16]),
+    ("[combine:32x32:8,8=b.png", 64, [16, 16])])
+def test_group_and_its_base_stay_fine_only_together(tmp_path, other_tile, b_side, sides):
+    game = scan(tmp_path, [{"tiles": ["a.png^(b.png^[multiply:red)", other_tile]}],
+                dict.fromkeys(["a.png", "b.png"], solid(GREY, 16)))
+    run(tmp_path, {BLOCK + "a.png": noise(1, 64), BLOCK + "b.png": noise(2, b_side)})
+    assert [size_of(tmp_path, name)[0] for name in ("a.png", "b.png")] == sides
+    assert "partial-layer" not in codes(findings(tmp_path / "out", "--game", game))
+
+
+def test_faults_are_repaired_where_that_is_safe_and_else_counted(tmp_path):
+    scan(tmp_path, [{"tiles": ["a.png"]}], {"a.png": solid(GREY)})
+    lines = run(tmp_path, {BLOCK + "x.png": solid(GREY), BLOCK + "x_s.png": solid((9, 248, 0, 255)),
+                           BLOCK + "x_n.png": solid((160, 128, 255, 255))})
+    assert colours(load(tmp_path / "out/a_s.png")) == {(9, 255, 0, 255)}
+    assert {line["code"]: line["message"].split(":")[0] for line in lines if "repaired" in line["code"]
+            } == {"repaired": "unnamed-metal", "not-repaired": "normal-biased"}
+
+
+@pytest.mark.parametrize("root", ["textures/", "assets/minecraft/textures/"])
+@pytest.mark.parametrize("former, present", [
+    ("blocks/wool_colored_silver", "block/light_gray_wool"),
+    ("blocks/log_big_oak_top", "block/dark_oak_log_top"), ("items/gold_ingot", "item/gold_ingot"),
+    ("blocks/coral_fan_blue_dead", "block/dead_tube_coral_fan"), ("items/melon", "item/melon_slice"),
+    ("blocks/deepslate/cobbled_deepslate", "block/cobbled_deepslate")])
+def test_former_names_find_their_rows(tmp_path, root, former, present):
+    scan(tmp_path, [{"tiles": ["a.png"]}], {"a.png": solid(GREY)},
+         "/assets/minecraft/textures/%s,%s.png,a.png,,,,,,,\n" % tuple(present.split("/")))
+    run(tmp_path, {"manifest.json": {"header": {}}, f"{root}{former}.png": strip(7)})
+    assert frames(tmp_path) == [7]
+
+
+def test_bedrock_gives_the_art_that_it_uses_but_not_its_skins(tmp_path):
+    scan(tmp_path, [{"tiles": ["a.png^[multiply:blue"]}], dict.fromkeys(["a.png", "b.png"], solid(GREY)),
+         f"/{BLOCK},water_still.png,a.png,,,,,,,\n/{ENTITY},pig.png,b.png,,,,,,,\n")
+    run(tmp_path, {"manifest.json": {"header": {}}, "textures/entity/pig.png": strip(3),
+                   "textures/blocks/water_still.png": strip(1),
+                   "textures/blocks/water_still_grey.png": strip(2)}, "--only-used")
+    assert frames(tmp_path) == [2] and not (tmp_path / "out/b.png").exists()
+
+
+def test_menu_art_does_not_take_a_games_name_by_chance(tmp_path):
+    scan(tmp_path, [], {"player.png": solid(GREY)})
+    run(tmp_path, {GUI + "player.png": strip(1)})
+    assert set(contents(tmp_path / "out")) == {"gui_player.png", "texture_pack.conf"}
 
 
 def test_art_that_would_not_fit_a_model_is_left_out(tmp_path):

@@ -102,6 +102,29 @@ def test_flipbook_orders_every_plane(tmp_path, root):
     assert frames(tmp_path, "plain.png") == [0, 50, 100, 50]
 
 
+@pytest.mark.parametrize("count, played", [(2, [1, 2]), (3, [1, 2, 3]), (5, [1, 2, 3])])
+def test_flipbook_may_count_its_frames(tmp_path, count, played):
+    lines = run(tmp_path, {BEDROCK + "a.png": strip(1, 2, 3), "textures/flipbook_textures.json": [
+        {"flipbook_texture": BEDROCK + "a", "frames": count}]})
+    assert frames(tmp_path, "a.png") == played and bool(said(lines, "bad-animation")) == (count > 3)
+
+
+@pytest.mark.parametrize("settings", [{}, {EMISSIVE: "suffix.emissive=_e"}])
+def test_letters_of_a_whole_pack_are_no_companions(tmp_path, settings):
+    letters = {f"sga_{letter}.png": solid((200, 200, 200, 255)) for letter in "emnsw"}
+    lines = run(tmp_path, {**{BLOCK + name: image for name, image in letters.items()}, **settings})
+    assert set(contents(tmp_path / "out")) == {*letters, "texture_pack.conf"} and len(lines) == 1
+
+
+def test_bedrock_pack_with_no_texture_set_has_no_loose_maps(tmp_path):
+    run(tmp_path, {"manifest.json": {"header": {"description": "pack.description"}},
+                   "textures/ui/cell_normal.png": solid((128, 128, 255, 255)),
+                   BEDROCK + "a.png": strip(1), BEDROCK + "a.tga": strip(2)})
+    files = contents(tmp_path / "out")
+    assert "cell_normal.png" in files and frames(tmp_path, "a.png") == [2]
+    assert b"pack.description" not in files["texture_pack.conf"]
+
+
 def test_mers_without_alpha_stays_metal(tmp_path):
     lines = run(tmp_path, {"a.png": solid(GREY), "m.png": solid((255, 0, 60, 255))[..., :3],
                            "a.texture_set.json": texture_set(
@@ -155,6 +178,15 @@ def test_glow_follows_the_frames(tmp_path):
                    BLOCK + "a.png.mcmeta": {"animation": {"frames": [1, 0, 0]}}})
     assert frames(tmp_path, "a.png") == [200, 1, 1]
     assert frames(tmp_path, "a_s.png", 3) == [254, 255, 255]
+
+
+def test_still_takes_on_the_frames_and_detail_of_its_glow(tmp_path):
+    glow = np.vstack([solid(0, 4), solid(0, 4)])
+    glow[4, 0] = 200, 0, 0, 255
+    run(tmp_path, {BLOCK + "a.png": strip(1), BLOCK + "a_e.png": glow,
+                   BLOCK + "a_e.png.mcmeta": {"animation": {}}})
+    assert frames(tmp_path, "a.png") == [1, 200] and frames(tmp_path, "a_s.png", 3) == [255, 254]
+    assert load(tmp_path / "out/a.png")[4, :, 0].tolist() == [200, 1, 1, 1]
 
 
 def test_own_emission_beats_a_glow_and_a_compass_has_none(tmp_path):

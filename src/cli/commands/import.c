@@ -70,7 +70,8 @@ static void summarise(const lumat_pack_import_totals *totals, const lumat_import
     lumat_buffer_print(&text, "imported %zu texture%s as %zu file%s in %s", totals->textures,
                        cli_plural(totals->textures), totals->files, cli_plural(totals->files),
                        output);
-    if (totals->renamed || totals->unmapped)
+    /* With a game, one texture may get several names or be left out, and the coverage says more. */
+    if (!cli_game.game && (totals->renamed || totals->unmapped))
         lumat_buffer_print(&text, "; %zu renamed, %zu unmapped", totals->renamed, totals->unmapped);
     cli_summary("of the input's files, %zu used, %zu carried along, %zu left out%s", census->used,
                 census->carried, census->left_out,

@@ -200,7 +200,7 @@ static const texel *cell_of(const animation *a, lumat_bitmap image, size_t entry
 static void make_strip(const pack_import *import, material *m, const animation *a, uint64_t frames,
                        int plane, lumat_bitmap *image)
 {
-    if (!a->order && a->grid.columns == 1 && frames == a->count)
+    if (!a->order && a->grid.columns == 1 && frames == a->count && frames == a->grid.rows)
         return;
     size_t width = image->width / a->grid.columns;
     size_t height = image->height / a->grid.rows;

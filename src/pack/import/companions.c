@@ -24,28 +24,18 @@ typedef struct pairing {
     verdict *verdicts;
 } pairing;
 
-typedef struct family {
-    const pack_import *import;
-    texture_key base;
-} family;
-
-static const input_image *relative(const family *f, const char *ending)
+static const input_image *relative(const pairing *p, texture_key base, const char *ending)
 {
-    return lumat_import_find_image(f->import, f->base.text, f->base.length, ending);
+    return lumat_import_find_image(p->import, base.text, base.length, ending);
 }
 
-static bool has_relative(const void *f, const char *ending)
+static const input_image *find_albedo(const pairing *p, const input_image *image, texture_key base)
 {
-    return relative(f, ending) != NULL;
-}
-
-static const input_image *find_albedo(const pairing *p, const input_image *image, const family *f)
-{
-    const input_image *beside = relative(f, "");
+    const input_image *beside = relative(p, base, "");
     if (beside || image->layer->is_minecraft)
         return beside;
-    size_t index = lumat_map_get(&p->by_name, f->base.text + f->base.name_offset,
-                                 f->base.length - f->base.name_offset);
+    size_t index =
+        lumat_map_get(&p->by_name, base.text + base.name_offset, base.length - base.name_offset);
     return index == NOT_IN_MAP ? NULL : &p->import->images[index];
 }
 
@@ -92,26 +82,26 @@ static void judge(void *argument, size_t index)
     lumat_layout layout = image->layer->layout;
     size_t name_length = key.length - key.name_offset;
     lumat_plane plane = lumat_plane_by_suffix(key.text + key.name_offset, name_length);
-    family f = {p->import, {key.text, key.length - 2, key.name_offset}};
+    texture_key base = {key.text, key.length - 2, key.name_offset};
     if (layout == LUMAT_LAYOUT_OLD_LUANTI && plane != LUMAT_ALBEDO) {
         layout = LUMAT_LAYOUT_LABPBR;
     } else if (layout == LUMAT_LAYOUT_OLD_LUANTI && name_length > strlen("_normal") &&
                lumat_ends_folded(key.text, key.length, "_normal") &&
                lumat_may_hold_normals(image->file, limit)) {
         plane = LUMAT_NORMAL;
-        f.base.length = key.length - strlen("_normal");
+        base.length = key.length - strlen("_normal");
     }
     if (plane == LUMAT_ALBEDO) {
         judge_capitals(p, index);
         return;
     }
-    const input_image *albedo = find_albedo(p, image, &f);
-    if (!albedo && f.base.length == key.length - 2)
+    const input_image *albedo = find_albedo(p, image, base);
+    if (!albedo && base.length == key.length - 2)
         albedo = albedo_but_for_case(p, index);
-    const input_image *normal = albedo ? NULL : relative(&f, "_n");
-    if (albedo || (!lumat_is_one_of_a_set(has_relative, &f) &&
+    const input_image *normal = albedo ? NULL : relative(p, base, "_n");
+    if (albedo || (!lumat_is_letter(p->import, base) &&
                    (!normal || lumat_may_hold_normals(normal->file, limit))))
-        p->verdicts[index] = (verdict){plane, albedo ? albedo->key : f.base, layout};
+        p->verdicts[index] = (verdict){plane, albedo ? albedo->key : base, layout};
 }
 
 static void attach(pack_import *import, input_image *image, const verdict *v)

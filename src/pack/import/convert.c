@@ -14,7 +14,16 @@ static void free_planes(plane_set *planes)
         free(planes->bitmaps[i].rgba);
 }
 
-/* The repairs of a check. What that cannot repair is left for it to say. */
+/* Those from 238 up are all drawn alike, so this changes nothing but the check's opinion. */
+static void name_metals(lumat_bitmap specular)
+{
+    texel *texels = (texel *)specular.rgba;
+    for (size_t i = 0; i < texel_count(specular); i++)
+        if (texels[i].g >= LUMAT_FIRST_METAL && !lumat_named_metal(texels[i].g))
+            texels[i].g = ALBEDO_METAL;
+}
+
+/* The repairs of a check. */
 static void repair(const pack_import *import, material *m, const plane_set *planes)
 {
     for (lumat_plane i = LUMAT_NORMAL; (int)i < LUMAT_PLANE_COUNT; i++) {
@@ -30,10 +39,14 @@ static void repair(const pack_import *import, material *m, const plane_set *plan
                                      .is_labpbr =
                                          !lumat_ledger_line(import, entry)->layer->is_assumed};
         lumat_review_texels(&review, planes->bitmaps[i], 0);
-        for (size_t j = 0; j < found.count; j++)
-            if (found.items[j].repaired)
-                NOTE(&m->notes, LUMAT_NOTE, "repaired", entry->path, "%s: %s", found.items[j].code,
-                     found.items[j].message);
+        for (note *n = found.items; n && n < found.items + found.count; n++) {
+            if (strcmp(n->code, "unnamed-metal") == 0) {
+                name_metals(planes->bitmaps[i]);
+                n->repaired = true;
+            }
+            NOTE(&m->notes, LUMAT_NOTE, n->repaired ? "repaired" : "not-repaired", entry->path,
+                 "%s: %s", n->code, n->message);
+        }
         m->notes.failed |= !lumat_notes_send(&found, NULL, NULL);
     }
 }

@@ -70,9 +70,10 @@ static lumat_status read_order(json_object *frames, uint32_t frame_time, animati
                       : FAIL(error, LUMAT_BAD_INPUT, "the image has none of the frames listed");
 }
 
-/* The two editions differ only in what they call these. */
+/* How the two editions differ. */
 typedef struct dialect {
     const char *frame_time, *blends;
+    bool counts_frames; /* Its `frames` may be how many to play from the top. */
 } dialect;
 
 static lumat_status parse_frames(json_object *section, dialect names, uint32_t width,
@@ -86,6 +87,9 @@ static lumat_status parse_frames(json_object *section, dialect names, uint32_t w
     uint32_t frame_height = is_sized ? height : frame_width;
     uint32_t frame_time = 1;
     json_object *frames = member(section, "frames");
+    uint32_t played = 0;
+    if (names.counts_frames && read_number(frames, 1, INT32_MAX, &played))
+        frames = NULL;
     if (!read_number(member(section, "width"), 1, INT32_MAX, &frame_width) ||
         !read_number(member(section, "height"), 1, INT32_MAX, &frame_height) ||
         !read_number(member(section, names.frame_time), 1, INT32_MAX, &frame_time) ||
@@ -101,8 +105,9 @@ static lumat_status parse_frames(json_object *section, dialect names, uint32_t w
     size_t cells = (size_t)out->grid.columns * out->grid.rows;
     /* A still often comes with a copy of its albedo's file. */
     if (cells == 1 || !frames || json_object_array_length(frames) == 0) {
-        out->count = cells;
-        out->ticks = (uint64_t)cells * frame_time;
+        out->count = played ? MIN(played, cells) : cells;
+        out->dropped = played > cells && cells > 1 ? played - cells : 0;
+        out->ticks = (uint64_t)out->count * frame_time;
         return LUMAT_OK;
     }
     lumat_status status = read_order(frames, frame_time, out, error);
@@ -116,15 +121,15 @@ static lumat_status parse_frames(json_object *section, dialect names, uint32_t w
 lumat_status lumat_parse_animation(json_object *document, uint32_t width, uint32_t height,
                                    animation *out, lumat_error *error)
 {
-    return parse_frames(member(document, "animation"), (dialect){"frametime", "interpolate"}, width,
-                        height, out, error);
+    return parse_frames(member(document, "animation"), (dialect){"frametime", "interpolate", false},
+                        width, height, out, error);
 }
 
 lumat_status lumat_parse_flipbook(json_object *flipbook, uint32_t width, uint32_t height,
                                   animation *out, lumat_error *error)
 {
-    return parse_frames(flipbook, (dialect){"ticks_per_frame", "blend_frames"}, width, height, out,
-                        error);
+    return parse_frames(flipbook, (dialect){"ticks_per_frame", "blend_frames", true}, width, height,
+                        out, error);
 }
 
 /* A number, or the first or last of a list. */

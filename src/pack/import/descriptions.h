@@ -11,7 +11,7 @@ lumat_status lumat_read_description(lumat_tree *tree, const lumat_tree_entry *en
 /* Java's NAME.png.mcmeta or one of Bedrock's flipbooks, laid over an image. Free `order`. */
 typedef struct animation {
     lumat_frames grid;     /* No rows if it is not animated. */
-    uint32_t *order;       /* Cells of the grid; NULL for all of them in turn. */
+    uint32_t *order;       /* Cells of the grid; NULL for the first `count` in turn. */
     uint32_t *times;       /* The ticks of each, in the same block; NULL likewise. */
     size_t count, dropped; /* Frames that play, and those named that the image lacks. */
     uint64_t ticks;        /* Of one loop, at 20 a second. */

@@ -103,7 +103,7 @@ static bool choose_size(fitting *f)
     if (!f->original.rgba)
         return false;
     bool is_held = has_albedo && f->width * f->grid.columns != f->original.width &&
-                   lumat_is_held_to_size(f->import, f->as->texture, f->original, &m->notes);
+                   (f->as->is_held || f->as->texture->is_palette);
     if (is_held || !has_albedo) {
         f->width = MAX(f->original.width / f->grid.columns, 1);
         f->height = MAX(f->original.height / f->grid.rows, 1);

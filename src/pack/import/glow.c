@@ -42,8 +42,9 @@ void lumat_plan_glows(pack_import *import)
         bool has_base =
             lumat_import_find_image(import, base.text, base.length, "") ||
             lumat_map_get(&import->materials_by_key, base.text, base.length) != NOT_IN_MAP;
-        if (!is_declared &&
-            (!has_base || lumat_import_find_image(import, base.text, base.length, "_w")))
+        if (is_declared
+                ? lumat_is_letter(import, base)
+                : !has_base || lumat_import_find_image(import, base.text, base.length, "_w"))
             continue;
         material *m = lumat_import_material(import, base);
         image->taken = true;
@@ -116,6 +117,19 @@ static void make_emission(const pack_import *import, material *m, plane_set *pla
     planes->frames[LUMAT_SPECULAR] = planes->frames[leader];
 }
 
+/* A still that lies under a moving glow moves too, and coarse art makes room for a finer glow. */
+static bool fit_albedo_to_glow(const pack_import *import, material *m, plane_set *planes)
+{
+    lumat_bitmap albedo = planes->bitmaps[LUMAT_ALBEDO];
+    if (!albedo.rgba)
+        return true;
+    uint32_t own_frames = MAX(planes->frames[LUMAT_ALBEDO], 1);
+    uint32_t frames = MAX(own_frames, planes->frames[SLOT_GLOW]);
+    uint32_t scale = MAX(planes->bitmaps[SLOT_GLOW].width / albedo.width, 1);
+    return lumat_reshape(import, m, planes, LUMAT_ALBEDO, (lumat_frames){1, frames},
+                         albedo.width * scale, albedo.height / own_frames * scale);
+}
+
 void lumat_merge_glow(const pack_import *import, material *m, plane_set *planes)
 {
     if (!planes->bitmaps[SLOT_GLOW].rgba)
@@ -124,7 +138,7 @@ void lumat_merge_glow(const pack_import *import, material *m, plane_set *planes)
         NOTE(&m->notes, LUMAT_NOTE, "not-imported", m->maps[SLOT_GLOW].file.entry->path,
              "%s has emission of its own", m->maps[SLOT_SPECULAR].file.entry->name);
         m->maps[SLOT_GLOW] = (map_source){0};
-    } else {
+    } else if (fit_albedo_to_glow(import, m, planes)) {
         make_emission(import, m, planes);
         paint_albedo(planes);
     }

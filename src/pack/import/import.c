@@ -98,6 +98,8 @@ static lumat_status plan(pack_import *import, lumat_error *error)
     lumat_import_name_materials(import);
     if (needs_resolution(import))
         lumat_measure_resolution(import);
+    if (import->options.game)
+        lumat_hold_sizes(import);
     if (import->notes.failed)
         return OUT_OF_MEMORY(error);
     return import->material_count ? LUMAT_OK : report_no_textures(import, error);

@@ -20,6 +20,7 @@ typedef struct layer {
     lumat_layout layout;
     bool is_assumed;         /* Nothing said what its layout is. */
     bool is_minecraft;       /* It has assets/NAMESPACE/... */
+    bool is_bedrock;         /* It has a texture set or Bedrock's manifest. */
     const char *texture_set; /* The path of one of them, or NULL. */
     /* The pack.mcmeta or manifest.json that marks its root, or NULL, and what that holds. */
     const lumat_tree_entry *manifest;
@@ -77,6 +78,7 @@ typedef struct output {
     const char *stem;
     const name_row *crop;        /* Its first piece, or NULL for the whole image. */
     bool is_foreign;             /* The art was not made for the texture of this name. */
+    bool is_held;                /* It must have the size of the game's own. */
     unsigned planes;             /* A bit for each that is written. */
     bool shines;                 /* Its _s has metal or glow. */
     const game_texture *texture; /* NULL if nothing is known of the name. */
@@ -183,6 +185,9 @@ bool lumat_is_for_minecraft(const layer *in);
 /* Fails, with a note, if the size is past a limit. */
 lumat_bitmap lumat_import_bitmap(const pack_import *import, material *m, uint64_t width,
                                  uint64_t height);
+bool lumat_has_colour(const material *m);
+/* Whether BASE_s or the like is a letter or a compass point, with no BASE to belong to. */
+bool lumat_is_letter(const pack_import *import, texture_key base);
 /* The path that stands for a material in messages. */
 const char *lumat_material_path(const material *m);
 
@@ -228,6 +233,21 @@ void lumat_import_animate(const pack_import *import, material *m, plane_set *pla
 lumat_status lumat_import_read_names(pack_import *import, lumat_error *error);
 const char *lumat_names_label(const pack_import *import);
 
+/* former_names.c */
+
+/* The materials of a Bedrock or old Java pack, by names such as block/oak_log. */
+typedef struct present_names {
+    char **names; /* One for each material, or NULL. */
+    size_t count;
+    index_map materials;
+} present_names;
+
+/* False when memory runs out; free them either way. */
+bool lumat_list_present_names(const pack_import *import, present_names *out);
+/* The material for a row's source, which must name its folder; or NOT_IN_MAP. */
+size_t lumat_find_by_present_name(const present_names *names, const char *source);
+void lumat_free_present_names(present_names *names);
+
 /* names.c */
 
 void lumat_import_name_materials(pack_import *import);
@@ -240,6 +260,9 @@ bool lumat_reshape(const pack_import *import, material *m, plane_set *planes, lu
 /* The albedo, or else the first companion. */
 lumat_plane lumat_leading_plane(const plane_set *planes);
 void lumat_measure_resolution(pack_import *import);
+/* The width that `size` or `texels_per_node` asks of an image, which may be its own. */
+uint64_t lumat_wanted_width(const pack_import *import, const material *m, const output *as,
+                            uint32_t width);
 /* Carries out `size` or `texels_per_node`. */
 bool lumat_import_resize(const pack_import *import, material *m, const output *as,
                          plane_set *planes);
@@ -253,9 +276,8 @@ bool lumat_fit_to_game(const pack_import *import, material *m, const output *as,
 
 /* placement.c */
 
-/* `original` is the game's own image. */
-bool lumat_is_held_to_size(const pack_import *import, const game_texture *texture,
-                           lumat_bitmap original, notes *list);
+/* Sets `is_held` on the outputs that the game would misplace at the pack's size. */
+void lumat_hold_sizes(pack_import *import);
 
 /* tint.c */
 

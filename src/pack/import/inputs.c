@@ -3,6 +3,7 @@
 
 #include "pack/findings.h"
 #include "pack/paths.h"
+#include "store/catalogue.h"
 
 #include <inttypes.h>
 #include <lumat/gltf.h>
@@ -50,7 +51,7 @@ static void choose_between(input_image *kept, const input_image *image, notes *l
     const lumat_tree_entry *rival = kept->file.entry;
     size_t rank = lumat_overlay_rank(image->layer, entry);
     size_t rival_rank = lumat_overlay_rank(image->layer, rival);
-    const char *best = image->layer->texture_set ? ".tga" : ".png";
+    const char *best = image->layer->is_bedrock ? ".tga" : ".png";
     bool wins = rank == rival_rank
                     ? lumat_ends_with(entry->name, best) && !lumat_ends_with(rival->name, best)
                     : rank > rival_rank;
@@ -111,6 +112,7 @@ static void list_layer(pack_import *import, layer *from, notes *list)
         if (lumat_ends_with(entry->name, TEXTURE_SET_ENDING))
             from->texture_set = entry->path;
     }
+    from->is_bedrock = from->texture_set || (from->manifest && from->manifest->name[0] == 'm');
     for (size_t i = 0; (entry = lumat_tree_at(from->tree, i)); i++) {
         if (entry->escapes) {
             NOTE(list, LUMAT_ERROR, "unreadable", entry->path,
@@ -132,6 +134,9 @@ static void list_layer(pack_import *import, layer *from, notes *list)
             continue;
         if (!from->is_minecraft || strstr(entry->path, "textures/"))
             add_image(import, from, entry, list);
+        else if (strstr(entry->path, "/ctm/"))
+            NOTE(list, LUMAT_NOTE, "not-imported", entry->path,
+                 "it is one of OptiFine's connected tiles, which Luanti cannot show");
         else
             NOTE(list, LUMAT_NOTE, "not-imported", entry->path,
                  "it is not among the pack's textures");
@@ -239,7 +244,7 @@ bool lumat_is_item(texture_key key)
 
 bool lumat_is_for_minecraft(const layer *in)
 {
-    return in->is_minecraft || in->texture_set || in->manifest;
+    return in->is_minecraft || in->is_bedrock || in->manifest;
 }
 
 lumat_bitmap lumat_import_bitmap(const pack_import *import, material *m, uint64_t width,
@@ -258,6 +263,28 @@ lumat_bitmap lumat_import_bitmap(const pack_import *import, material *m, uint64_
     m->notes.failed |= !texels;
     return texels ? (lumat_bitmap){(uint8_t *)texels, (uint32_t)width, (uint32_t)height}
                   : (lumat_bitmap){0};
+}
+
+bool lumat_has_colour(const material *m)
+{
+    return m->maps[SLOT_COLOUR].file.tree || m->maps[SLOT_COLOUR].is_constant;
+}
+
+typedef struct family {
+    const pack_import *import;
+    texture_key base;
+} family;
+
+static bool has_relative(const void *argument, const char *ending)
+{
+    const family *f = argument;
+    return lumat_import_find_image(f->import, f->base.text, f->base.length, ending) != NULL;
+}
+
+bool lumat_is_letter(const pack_import *import, texture_key base)
+{
+    const family f = {import, base};
+    return !has_relative(&f, "") && lumat_is_one_of_a_set(has_relative, &f);
 }
 
 const char *lumat_material_path(const material *m)

@@ -12,10 +12,14 @@
 
 enum { MOST_SAMPLED = 32 };
 
-static lumat_plane plane_named(const input_image *image)
+/* Most whole packs have particle/sga_n.png and sga_s.png, which are letters. */
+static lumat_plane plane_named(const pack_import *import, const input_image *image)
 {
-    const texture_key *key = &image->key;
-    return lumat_plane_by_suffix(key->text + key->name_offset, key->length - key->name_offset);
+    texture_key key = image->key;
+    lumat_plane plane =
+        lumat_plane_by_suffix(key.text + key.name_offset, key.length - key.name_offset);
+    key.length -= strlen(lumat_plane_suffix(plane));
+    return plane != LUMAT_ALBEDO && lumat_is_letter(import, key) ? LUMAT_ALBEDO : plane;
 }
 
 static lumat_status read_declaration(pack_import *import, layer *in, lumat_error *error)
@@ -60,13 +64,13 @@ static lumat_status assume_labpbr(pack_import *import, layer *in, lumat_error *e
 {
     size_t counts[LUMAT_PLANE_COUNT] = {0};
     for (size_t i = 0; i < import->image_count; i++)
-        counts[plane_named(&import->images[i])] += import->images[i].layer == in;
+        counts[plane_named(import, &import->images[i])] += import->images[i].layer == in;
     size_t step = counts[LUMAT_SPECULAR] / MOST_SAMPLED + 1;
     size_t sampled = 0;
     size_t older = 0;
     for (size_t i = 0, seen = 0; i < import->image_count; i++) {
         const input_image *image = &import->images[i];
-        if (image->layer != in || plane_named(image) != LUMAT_SPECULAR || seen++ % step)
+        if (image->layer != in || plane_named(import, image) != LUMAT_SPECULAR || seen++ % step)
             continue;
         const char *sign = sign_in(import, image);
         sampled++;
@@ -90,18 +94,30 @@ typedef struct signs {
     const char *companion, *bedrock, *loose, *bare_normal;
 } signs;
 
+/* Before texture sets, a Bedrock pack had NAME_mer and NAME_normal beside NAME. Without those, its
+ * sandstone_normal and prismarine_rough are only textures. */
+static bool has_loose_mer(const pack_import *import)
+{
+    for (size_t i = 0; i < import->image_count; i++)
+        if (lumat_ends_folded(import->images[i].key.text, import->images[i].key.length, "_mer"))
+            return true;
+    return false;
+}
+
 static signs find_signs(pack_import *import)
 {
     signs found = {0};
     bool all_minecraft = true;
     for (size_t i = 0; i < import->layer_count; i++) {
-        found.bedrock = found.bedrock ? found.bedrock : import->layers[i].texture_set;
-        all_minecraft &= import->layers[i].is_minecraft;
+        const layer *in = &import->layers[i];
+        found.bedrock = found.bedrock ? found.bedrock : in->texture_set;
+        all_minecraft &= in->is_minecraft || (in->is_bedrock && !has_loose_mer(import));
     }
     for (size_t i = import->image_count; i-- > 0;) {
         const input_image *image = &import->images[i];
         const texture_key *key = &image->key;
-        if (plane_named(image) != LUMAT_ALBEDO && (!found.bedrock || image->layer->is_minecraft))
+        if (plane_named(import, image) != LUMAT_ALBEDO &&
+            (!found.bedrock || image->layer->is_minecraft))
             found.companion = image->file.entry->path;
         if (!all_minecraft && !found.bedrock && !found.bare_normal &&
             lumat_ends_folded(key->text, key->length, "_normal") &&

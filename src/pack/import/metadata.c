@@ -31,7 +31,11 @@ static void describe(const layer *first, buffer *out)
     size_t start = out->size;
     json_object *java = json_object_object_get(first->description, "pack");
     json_object *bedrock = json_object_object_get(first->description, "header");
-    add_rich_text(out, json_object_object_get(java ? java : bedrock, "description"));
+    json_object *text = json_object_object_get(java ? java : bedrock, "description");
+    /* That is the key of a translation. */
+    if (!json_object_is_type(text, json_type_string) ||
+        strcmp(json_object_get_string(text), "pack.description") != 0)
+        add_rich_text(out, text);
     lumat_buffer_print(out, "%s\n", out->size == start ? "Textures with LabPBR materials" : "");
 }
 

@@ -13,6 +13,7 @@ typedef struct naming {
     char **keys;       /* Each material's, in lower case. */
     index_map by_name; /* The first material of each name. */
     index_map owners;  /* By name in the output: its material. */
+    present_names present;
 } naming;
 
 /* Steps back over the last part of a folder's path, which ends in a slash. */
@@ -86,6 +87,17 @@ static size_t find_source(const naming *n, const char *source)
                           (size_t)(name - source)))
         index = n->import->materials[index].next_of_name;
     return index;
+}
+
+/* The game's table and the built-in ones are for Java, whose skins are not laid out as Bedrock's.
+ */
+static size_t find_java_source(const naming *n, const char *source)
+{
+    size_t index = lumat_find_by_present_name(&n->present, source);
+    index = index == NOT_IN_MAP ? find_source(n, source) : index;
+    bool is_bedrock_skin = index != NOT_IN_MAP && n->import->materials[index].layer->is_bedrock &&
+                           strstr(n->keys[index], "textures/entity/");
+    return is_bedrock_skin ? NOT_IN_MAP : index;
 }
 
 /* Claims `name`, and says so if the result is not what was `wanted`. NULL when memory runs out. */
@@ -163,7 +175,7 @@ static const char *apply_row(naming *n, name_row *row, bool is_own)
     pack_import *import = n->import;
     if (row->crop.width && !import->options.game)
         return "it asks for a crop";
-    size_t index = find_source(n, row->source);
+    size_t index = is_own ? find_source(n, row->source) : find_java_source(n, row->source);
     if (index == NOT_IN_MAP ||
         (!is_own && import->options.game && !lumat_target_find(&import->target, row->target)))
         return NULL;
@@ -196,12 +208,23 @@ static void apply_own_rows(naming *n)
     report_unmatched(n);
 }
 
-static const game_texture *namesake_in_game(const pack_import *import, texture_key key)
+/* Minecraft's map marker player.png is not the game's player.png. */
+static bool is_named_by_chance(const pack_import *import, const material *m)
+{
+    static const char *const folders[] = {"textures/gui/", "textures/ui/", "textures/map/",
+                                          "textures/particle/"};
+    for (size_t i = 0; i < COUNT_OF(folders); i++)
+        if (strstr(m->key.text, folders[i]))
+            return lumat_is_for_minecraft(m->layer) && !import->options.keep_names;
+    return false;
+}
+
+static const game_texture *namesake_in_game(const pack_import *import, const material *m)
 {
     char name[LONGEST_TEXTURE_NAME];
-    (void)snprintf(name, sizeof name, "%.*s", (int)(key.length - key.name_offset),
-                   key.text + key.name_offset);
-    return lumat_target_find(&import->target, name);
+    (void)snprintf(name, sizeof name, "%.*s", (int)(m->key.length - m->key.name_offset),
+                   m->key.text + m->key.name_offset);
+    return is_named_by_chance(import, m) ? NULL : lumat_target_find(&import->target, name);
 }
 
 static bool is_free(const naming *n, const game_texture *texture)
@@ -214,7 +237,7 @@ static void keep_game_names(naming *n)
 {
     for (size_t i = 0; i < n->import->material_count; i++) {
         const material *m = &n->import->materials[i];
-        const game_texture *texture = namesake_in_game(n->import, m->key);
+        const game_texture *texture = namesake_in_game(n->import, m);
         if (!m->output_count && !lumat_is_for_minecraft(m->layer) && is_free(n, texture))
             give_name(n, i, texture->stem, texture->stem);
     }
@@ -233,6 +256,8 @@ static void guess_names(naming *n)
         material *m = &import->materials[i];
         const game_texture *texture =
             lumat_target_guess(&import->target, n->keys[i] + m->key.name_offset);
+        if (!texture && n->present.names[i])
+            texture = lumat_target_guess(&import->target, strchr(n->present.names[i], '/') + 1);
         if (m->output_count || !is_free(n, texture) ||
             !(texture->is_on_node ? lumat_is_block(m->key) : lumat_is_item(m->key)) ||
             lumat_map_get(&spoken_for, texture->stem, strlen(texture->stem)) != NOT_IN_MAP)
@@ -263,7 +288,9 @@ static void keep_name(naming *n, size_t index, bool last_round)
     char *name = strndup(key->text + key->name_offset, key->length - key->name_offset);
     char *longer = NULL;
     n->import->notes.failed |= !name;
-    bool is_taken = name && lumat_map_get(&n->owners, name, strlen(name)) != NOT_IN_MAP;
+    bool is_taken = name && (lumat_map_get(&n->owners, name, strlen(name)) != NOT_IN_MAP ||
+                             (is_named_by_chance(n->import, &n->import->materials[index]) &&
+                              lumat_target_find(&n->import->target, name)));
     if (is_taken && last_round && key->name_offset) {
         size_t length = key->name_offset;
         size_t part_length;
@@ -280,14 +307,12 @@ static void keep_name(naming *n, size_t index, bool last_round)
 static const char *reason_to_leave_out(const naming *n, const material *m)
 {
     const pack_import *import = n->import;
-    if (!import->options.game || is_free(n, namesake_in_game(import, m->key)))
+    if (!import->options.game || is_free(n, namesake_in_game(import, m)))
         return NULL;
     if (import->options.only_used)
         return "the game has no use for it";
-    const map_source *colour = &m->maps[SLOT_COLOUR];
-    return colour->file.tree || colour->is_constant
-               ? NULL
-               : "neither the pack nor the game has a texture for it to dress";
+    return lumat_has_colour(m) ? NULL
+                               : "neither the pack nor the game has a texture for it to dress";
 }
 
 static void name_the_rest(naming *n)
@@ -298,7 +323,7 @@ static void name_the_rest(naming *n)
         material *m = &import->materials[i];
         if (!m->output_count)
             m->left_out = reason_to_leave_out(n, m);
-        bool is_mapped = m->output_count || is_free(n, namesake_in_game(import, m->key));
+        bool is_mapped = m->output_count || is_free(n, namesake_in_game(import, m));
         if (has_table)
             ++*(is_mapped ? &import->totals.renamed : &import->totals.unmapped);
         if (has_table && !is_mapped && !m->left_out)
@@ -319,7 +344,8 @@ static void name_the_rest(naming *n)
 void lumat_import_name_materials(pack_import *import)
 {
     naming n = {import, .keys = calloc(import->material_count + 1, sizeof *n.keys)};
-    if (n.keys && index_materials(&n)) {
+    if (n.keys && index_materials(&n) &&
+        (!import->options.game || lumat_list_present_names(import, &n.present))) {
         apply_tables(&n);
         name_the_rest(&n);
     } else {
@@ -328,6 +354,7 @@ void lumat_import_name_materials(pack_import *import)
     for (size_t i = 0; n.keys && i < import->material_count; i++)
         free(n.keys[i]);
     free(n.keys);
+    lumat_free_present_names(&n.present);
     lumat_map_free(&n.by_name);
     lumat_map_free(&n.owners);
 }

@@ -112,19 +112,28 @@ static uint64_t width_per_node(const pack_import *import, const material *m, con
     return CLAMP((width * wanted + resolution / 2) / resolution, 1, UINT32_MAX);
 }
 
+uint64_t lumat_wanted_width(const pack_import *import, const material *m, const output *as,
+                            uint32_t width)
+{
+    if (import->options.texels_per_node)
+        return width_per_node(import, m, as, width);
+    return import->options.size ? import->options.size : width;
+}
+
 bool lumat_import_resize(const pack_import *import, material *m, const output *as,
                          plane_set *planes)
 {
+    if (!import->options.size && !import->options.texels_per_node)
+        return true;
     uint32_t before = planes->bitmaps[lumat_leading_plane(planes)].width;
-    uint64_t width = import->options.texels_per_node ? width_per_node(import, m, as, before)
-                                                     : import->options.size;
+    uint64_t width = lumat_wanted_width(import, m, as, before);
     if (import->options.size && width < before && !is_tile(m, as) &&
         (before > import->resolution || strstr(m->key.text, "textures/entity/")))
         NOTE(&m->notes, LUMAT_WARNING, "skin-shrunk", lumat_material_path(m),
              "it was %u texels wide where a block is %u, and now both are %u", before,
              import->resolution, import->options.size);
     bool done = true;
-    for (lumat_plane i = 0; width && done && (int)i < LUMAT_PLANE_COUNT; i++) {
+    for (lumat_plane i = 0; done && (int)i < LUMAT_PLANE_COUNT; i++) {
         lumat_bitmap image = planes->bitmaps[i];
         if (!image.rgba)
             continue;

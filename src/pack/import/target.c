@@ -140,17 +140,27 @@ static void note_tile(game_texture *texture, const lumat_item *item, size_t slot
     texture->is_cut |= !is_alone;
 }
 
+static bool has_offsets(const char *expression)
+{
+    return strstr(expression, "[combine") || strstr(expression, "[fill");
+}
+
+static bool note_placement(game_target *target, const char *expression, size_t texture)
+{
+    if (!has_offsets(expression) && !strchr(expression, '('))
+        return true;
+    if (!GROW(target->placements, target->placement_count, target->placement_capacity))
+        return false;
+    target->placements[target->placement_count++] = (placement){expression, texture};
+    return true;
+}
+
 static void note_use(game_texture *texture, const game_use *use, bool is_alone)
 {
     const char *text = use->expression;
-    bool is_placed = strstr(text, "[combine") || strstr(text, "[fill");
-    texture->is_cut |= is_placed || strstr(text, "[verticalframe") || strstr(text, "[sheet");
+    texture->is_cut |=
+        has_offsets(text) || strstr(text, "[verticalframe") || strstr(text, "[sheet");
     texture->is_tinted |= strstr(text, "[multiply") || strstr(text, "[colorize");
-    for (size_t i = 0; is_placed && i < MOST_PLACEMENTS && texture->placements[i] != text; i++)
-        if (!texture->placements[i]) {
-            texture->placements[i] = text;
-            break;
-        }
     for (size_t i = 0; i < use->users.count; i++) {
         const lumat_item *item = use->users.items[i];
         for (size_t slot = 0; slot < item->tile_count; slot++)
@@ -173,8 +183,10 @@ static bool add_uses(game_target *target, const lumat_game *game)
         r.count = 0;
         if (lumat_explain(context, text, strlen(text), NULL, note_file, &r) == LUMAT_NO_MEMORY)
             r.failed = true;
-        for (size_t j = 0; j < r.count; j++)
+        for (size_t j = 0; j < r.count; j++) {
             note_use(&target->textures[r.found[j]], &uses.items[i], r.count == 1);
+            r.failed |= !note_placement(target, text, r.found[j]);
+        }
     }
     free(r.found);
     free(items.items);
@@ -201,7 +213,6 @@ static bool index_rests(game_target *target)
 
 bool lumat_target_read(game_target *target, const lumat_game *game, lumat_sources *sources)
 {
-    target->sources = sources;
     lumat_tree *tree;
     for (size_t i = 0; sources && (tree = lumat_sources_tree(sources, i, NULL)); i++)
         if (!add_files(target, game, tree))
@@ -215,6 +226,7 @@ void lumat_target_free(game_target *target)
         free(target->textures[i].stem);
     free(target->textures);
     free(target->layerings);
+    free(target->placements);
     lumat_map_free(&target->by_stem);
     lumat_map_free(&target->by_rest);
 }

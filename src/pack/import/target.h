@@ -6,8 +6,6 @@
 
 #include <lumat/game.h>
 
-enum { MOST_PLACEMENTS = 8 };
-
 typedef struct game_texture {
     char *stem;
     located file;       /* The game's own, if it is known. */
@@ -18,9 +16,14 @@ typedef struct game_texture {
     bool is_skin; /* A model's texture. */
     bool is_cut;  /* It must keep its number of frames. */
     bool is_palette;
-    const lumat_tile *animated;              /* The first tile that animates it, or NULL. */
-    const char *placements[MOST_PLACEMENTS]; /* Expressions that have pixel offsets. */
+    const lumat_tile *animated; /* The first tile that animates it, or NULL. */
 } game_texture;
+
+/* A texture in an expression that has pixel offsets or a group. */
+typedef struct placement {
+    const char *expression;
+    size_t texture;
+} placement;
 
 /* All zero is no game. */
 typedef struct game_target {
@@ -32,7 +35,8 @@ typedef struct game_target {
         size_t under, over;
     } * layerings; /* Textures drawn on one another. */
     size_t layering_count, layering_capacity;
-    lumat_sources *sources;
+    placement *placements; /* Those of one expression lie together. */
+    size_t placement_count, placement_capacity;
 } game_target;
 
 /* `sources` may be NULL. False when memory runs out; free the target either way. */
