@@ -142,7 +142,6 @@ async function expressions(browser) {
   const text = "cobble.png^gold_ore.png^[colorize:#f00:40^[hsl:+20";
   const page = await openStudio(browser, DESK, `#expression=${encodeURIComponent(text)}`);
   assert.deepEqual([await page.inputValue("#expression"), await page.textContent("#name")], [text, text]);
-  await page.click("#step-count");
   assert.match(await page.innerText("#steps"), /cobble.png source, \d+×\d+[^]*gold_ore.png[^]*\[hsl:\+20 recolour/);
   await page.fill("#expression", "wool.png^[multiply:re");
   await changes(page, "a keystroke", () => page.keyboard.press("d"));

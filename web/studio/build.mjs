@@ -6,8 +6,6 @@ import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 
 const MOST_BYTES = 1.5e6;
-// The sample pack has painted maps, so these come once more without them, to be adjusted.
-const BARE = ["bricks.png", "cobble.png", "planks.png"];
 const LIBRARIES = ["@jsquash/jpeg", "@jsquash/png", "fflate", "idb-keyval"];
 const [folder, output] = process.argv.slice(2).map((given) => path.resolve(given));
 
@@ -32,9 +30,9 @@ function licenceOf(library) {
   return `${library}\n\n${read(...files.map((name) => `${root}/${name}`))}`;
 }
 
-const sample = path.join(folder, "sample");
-const art = [...readdirSync(sample).sort().map((name) => [name, name]), ...BARE.map((name) => [`bare_${name}`, name])]
-  .map(([name, file]) => [name, readFileSync(path.join(sample, file))]);
+// The sample pack has painted maps, so pixel art with none joins it, to be adjusted.
+const art = ["web/studio/sample", path.join(folder, "sample")].flatMap((source) =>
+  readdirSync(source).sort().map((name) => [name, readFileSync(path.join(source, name))]));
 writeFileSync(path.join(folder, "sample.zip"), zipSync(Object.fromEntries(art), { level: 0, mtime: "2020-01-01" }));
 writeFileSync(path.join(folder, "engine.mjs"), await bundle("worker/engine.js", "esm"));
 

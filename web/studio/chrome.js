@@ -4,6 +4,8 @@ import { byId, element, inputById, messageOf } from "../viewer/basics.js";
 
 const MOST_REMARKS = 500;
 const NOTICE_MS = 7000;
+// A cube's edge is in the middle, so the comparison starts across its lit face: this share of its size to the left.
+const DIVIDER_OFFSET = 0.15;
 let noticeTimer = 0;
 let jobs = 0;
 
@@ -76,6 +78,8 @@ export function listenToChrome(viewer) {
   byId("divider").addEventListener("input", divide);
   byId("compare").addEventListener("click", () => {
     byId("compare").ariaPressed = String(byId("compare").ariaPressed !== "true");
+    const { clientWidth: width, clientHeight: height } = viewer.canvas;
+    inputById("divider").valueAsNumber = 100 * (0.5 - DIVIDER_OFFSET * Math.min(height / width, 1));
     divide();
   });
 }

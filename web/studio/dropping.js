@@ -1,25 +1,55 @@
 // Files that are dropped anywhere on the page, or picked, with their paths.
 import { byId, inputById } from "../viewer/basics.js";
 
-/** @type {(entry: FileSystemEntry, found: Dropped[], unread: string[]) => Promise<void>} */
-async function walk(entry, found, unread) {
-  const path = entry.fullPath.slice(1);
+/** @typedef {FileSystemHandle | FileSystemEntry} Item A file or a folder, in either of the browsers' forms. */
+
+/** @type {(item: Item) => Promise<File | Item[]>} */
+async function open(item) {
+  if (!("kind" in item)) return openEntry(item);
+  if (item instanceof FileSystemFileHandle) return item.getFile();
+  const inside = [];
+  for await (const handle of /** @type {FileSystemDirectoryHandle} */ (item).values()) inside.push(handle);
+  return inside;
+}
+
+/** @type {(entry: FileSystemEntry) => Promise<File | Item[]>} */
+async function openEntry(entry) {
+  if (entry.isFile) return new Promise((...ends) => /** @type {FileSystemFileEntry} */ (entry).file(...ends));
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  const inside = [];
+  // A folder gives its entries a batch at a time.
+  for (let batch; (batch = await new Promise((...ends) => reader.readEntries(...ends))).length;) inside.push(...batch);
+  return inside;
+}
+
+/** @type {(item: Item | Promise<Item>, path: string, gathered: Gathered) => Promise<void>} */
+async function walk(item, path, gathered) {
   try {
-    if (entry.isFile) {
-      found.push({ path, file: await new Promise((...ends) => /** @type {FileSystemFileEntry} */ (entry).file(...ends)) });
-    } else if (entry.name !== ".git") {
-      // A folder gives its entries a batch at a time.
-      const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
-      for (let batch; (batch = await new Promise((...ends) => reader.readEntries(...ends))).length;) {
-        await Promise.all(batch.map((/** @type {FileSystemEntry} */ inner) => walk(inner, found, unread)));
-      }
-    }
+    const opened = await open(await item);
+    if (opened instanceof File) gathered.found.push({ path, file: opened });
+    else await Promise.all(opened.map((inner) => inner.name === ".git" || walk(inner, `${path}/${inner.name}`, gathered)));
   } catch {
-    unread.push(path);
+    gathered.unread.push(path);
   }
 }
 
-/** @param {(gather: Promise<{found: Dropped[], unread: string[]}>) => void} take */
+/**
+ * The items are gone once the drop's handler returns, so each is asked for at once.
+ * @param {DataTransferItem[]} items
+ */
+async function gather(items) {
+  /** @type {Gathered} */
+  const gathered = { found: [], unread: [] };
+  await Promise.all(items.map((item) => {
+    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+    // Chromium will not list an entry for a page that is opened from a file, and Firefox has no handles.
+    if (entry?.isDirectory) return walk(item.getAsFileSystemHandle?.() ?? entry, entry.name, gathered);
+    return file && gathered.found.push({ path: file.name, file });
+  }));
+  return gathered;
+}
+
+/** @param {(gathering: Promise<Gathered>) => void} take */
 export function listenForFiles(take) {
   for (const kind of ["files", "folder"]) {
     const picker = inputById(`pick-${kind}`);
@@ -40,13 +70,6 @@ export function listenForFiles(take) {
   addEventListener("dragover", (event) => hover(event, true));
   addEventListener("dragleave", (event) => hover(event, Boolean(event.relatedTarget)));
   addEventListener("drop", (event) => {
-    if (!hover(event, false)) return;
-    /** @type {{found: Dropped[], unread: string[]}} */
-    const all = { found: [], unread: [] };
-    // The items are gone once this handler returns, so each is asked for at once.
-    take(Promise.all([...event.dataTransfer?.items ?? []].map((item) => {
-      const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-      return entry?.isDirectory ? walk(entry, all.found, all.unread) : file && all.found.push({ path: file.name, file });
-    })).then(() => all));
+    if (hover(event, false)) take(gather([...event.dataTransfer?.items ?? []]));
   });
 }

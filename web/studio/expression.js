@@ -4,6 +4,7 @@ import { cut, showDiagnostics } from "./diagnostics.js";
 
 const MOST_COMPLETIONS = 6;
 const MOST_STEPS = 200;
+const EXAMPLES = ["^[multiply:#70a0ff", "^[transformR90", "^[brighten"];
 
 export class ExpressionBox {
   #input = inputById("expression");
@@ -26,7 +27,7 @@ export class ExpressionBox {
   /** @param {string} text */
   set(text) {
     this.#input.value = text;
-    byId("completions").replaceChildren();
+    this.#offerCompletions();
     this.onChange();
   }
 
@@ -37,7 +38,7 @@ export class ExpressionBox {
       this.#input.focus();
     });
     this.#input.ariaInvalid = String(diagnostics.some(({ severity }) => severity > 1));
-    byId("step-count").textContent = `${steps.length} step${steps.length === 1 ? "" : "s"}`;
+    byId("steps").hidden = this.textures.includes(text);
     byId("steps").replaceChildren(...steps.slice(0, MOST_STEPS).map((step) => {
       const item = element("li", {}, element("code", {}, cut(text, step)[1].slice(0, 120)), " ",
         element("span", {}, `${step.action}, ${step.width}×${step.height}${step.companions ? `; ${step.companions}` : ""}`));
@@ -53,11 +54,20 @@ export class ExpressionBox {
     const isWhole = !word || this.textures.includes(word) || /^[\w.-]/.test(value.slice(end));
     const names = isWhole ? [] : this.textures.filter((name) => name.includes(word))
       .sort((a, b) => Number(b.startsWith(word)) - Number(a.startsWith(word)));
-    byId("completions").replaceChildren(...names.slice(0, MOST_COMPLETIONS).map((name) =>
-      element("button", { type: "button", onclick: () => {
-        this.#input.setRangeText(name, end - word.length, end, "end");
-        this.#input.focus();
-        this.#input.dispatchEvent(new Event("input"));
-      } }, name)));
+    byId("completions").replaceChildren(...this.textures.includes(value)
+      ? EXAMPLES.map((example) => this.#offer(example, value.length, value.length))
+      : names.slice(0, MOST_COMPLETIONS).map((name) => this.#offer(name, end - word.length, end)));
+  }
+
+  /**
+   * A button that puts these words in the place of a part of the text.
+   * @type {(words: string, start: number, end: number) => HTMLElement}
+   */
+  #offer(words, start, end) {
+    return element("button", { type: "button", onclick: () => {
+      this.#input.setRangeText(words, start, end, "end");
+      this.#input.focus();
+      this.#input.dispatchEvent(new Event("input"));
+    } }, words);
   }
 }

@@ -10,10 +10,10 @@ import { listenForFiles } from "./dropping.js";
 import { ExpressionBox } from "./expression.js";
 import { hexOf } from "./palette.js";
 import { MaterialPanel } from "./panel.js";
-import { withoutLinesAbout } from "./rules.js";
+import { withLines, withoutLinesAbout } from "./rules.js";
 import { Work } from "./work.js";
 
-const FIRST_SAMPLE = "bare_bricks.png";
+const FIRST_SAMPLE = "art_gold_ore.png";
 const MOST_LAYERS = 12;
 const THUMBNAIL_DELAY_MS = 400;
 
@@ -117,7 +117,7 @@ function showContents(next, first) {
   expression.set(first ?? (next.isSample ? FIRST_SAMPLE : next.textures[0] ?? ""));
 }
 
-/** @param {Promise<{found: Dropped[], unread: string[]}>} gathering */
+/** @param {Promise<Gathered>} gathering */
 const addFiles = (gathering) => withProgress("Opening", async () => {
   const { found, unread } = await gathering;
   const before = contents;
@@ -128,15 +128,15 @@ const addFiles = (gathering) => withProgress("Opening", async () => {
   let { rules } = work.edits;
   // What was tried on the sample is not to reach the artist's own pack.
   if (leavesSample) rules = withoutLinesAbout(rules, before.textures);
-  const dropped = added.rules.replaceAll("\r\n", "\n").trim();
-  if (!`\n${rules}\n`.includes(`\n${dropped}\n`) && dropped) rules = `${rules.trimEnd()}\n${dropped}\n`.trimStart();
-  work.change({ rules, ...leavesSample && { aside: [] } });
+  rules = withLines(rules, added.rules);
+  if (leavesSample) work.restart(rules);
+  else work.change({ rules });
   showContents(added, fresh[0] ?? (leavesSample ? undefined : expression.text));
   if (!added.isSample) await work.saveArt(await client.call("snapshot"));
   notify([
     added.images.length ? `Added ${counted(added.images.length, "image")}.` : "No images were added.",
     added.replaced ? `${counted(added.replaced, "file")} took the place of one of the same name.` : "",
-    dropped ? "The lines of rules.txt are under Rules." : "",
+    added.rules.trim() ? "The rules that came with it are under Rules." : "",
   ].join(" ").trim(), [...unread.map((path) => `${path} was left out: it cannot be read.`), ...added.remarks]);
 });
 
@@ -157,7 +157,7 @@ const download = (whole) => withProgress("Making the maps", async () => {
 
 const startAgain = () => withProgress("Clearing", async () => {
   await work.saveArt(undefined);
-  work.change({ rules: "", aside: [] });
+  work.restart("");
   showContents(await client.call("open", undefined));
 });
 

@@ -2,7 +2,7 @@
 import { byId, clamp, element } from "../viewer/basics.js";
 import { shareOf } from "../viewer/gestures.js";
 
-const MOST_SWATCHES = 18;
+const MOST_SWATCHES = 15;
 const MOST_SAMPLES = 65536;
 const LARGEST_ART = 256;
 

@@ -9,6 +9,16 @@ const SLIDERS = ["smoothness", "depth", "glow"];
 const ROLE_NAMES = /** @type {Role[]} */ (Object.keys(ROLES));
 /** @type {Record<string, string>} */
 const CLASS_WORDS = { none: "none (leave it without maps)" };
+/** @type {Record<string, {words: string, off: string}>} What the built-in rules may do to a part, and the value that undoes it. */
+const PART_GUESSES = { metal: { words: "are metal", off: "none" }, glow: { words: "glow", off: "0" } };
+
+/** @param {Reason | undefined} kind Why a texture has its class. */
+function originOf(kind) {
+  const word = kind?.fact?.match(/\bword (\w+)/)?.[1];
+  if (kind?.line) return `Set by line ${kind.line} of your rules.`;
+  if (word) return `Guessed from “${word}” in its name.`;
+  return kind?.value === "plain" ? "Its name gave no hint. Choose what fits best." : "Guessed from its art.";
+}
 
 export class MaterialPanel {
   /** @type {Map<string, Texture>} Those of the expression, from the bottom up. */
@@ -22,16 +32,14 @@ export class MaterialPanel {
   /** @param {Work} work */
   constructor(work) {
     this.work = work;
-    /** @type {(key: string, value: string, gesture?: string) => void} */
-    const set = (key, value, gesture) => work.change({ rules: withValue(work.edits.rules, this.#name, key, value) }, gesture);
     for (const key of SLIDERS) {
       inputById(key).addEventListener("input", () => {
         byId(`${key}-value`).textContent = inputById(key).value;
-        set(key, inputById(key).value, `${this.#name} ${key}`);
+        this.#set(key, inputById(key).value, `${this.#name} ${key}`);
       });
     }
-    inputById("class").addEventListener("input", () => set("class", inputById("class").value));
-    inputById("invert").addEventListener("input", () => set("invert", inputById("invert").checked ? "yes" : "no"));
+    inputById("class").addEventListener("input", () => this.#set("class", inputById("class").value));
+    inputById("invert").addEventListener("input", () => this.#set("invert", inputById("invert").checked ? "yes" : "no"));
     inputById("layer").addEventListener("input", () => this.#choose(inputById("layer").value, ""));
     for (const role of ROLE_NAMES) {
       byId(`make-${role}`).addEventListener("click", () => {
@@ -73,6 +81,11 @@ export class MaterialPanel {
     return Boolean(found);
   }
 
+  /** @type {(key: string, value: string, gesture?: string) => void} */
+  #set(key, value, gesture) {
+    this.work.change({ rules: withValue(this.work.edits.rules, this.#name, key, value) }, gesture);
+  }
+
   #ownMaps() {
     return this.#textures.get(this.#name)?.files?.filter(({ plane }) => plane > 0) ?? [];
   }
@@ -92,6 +105,7 @@ export class MaterialPanel {
     byId("layers").hidden = this.#textures.size < 2;
     inputById("layer").value = name;
     this.#showValues(texture);
+    this.#showGuesses(texture);
     this.#showColours(texture);
     const lines = linesAbout(this.work.edits.rules, name);
     byId("lines").textContent = lines.join("\n");
@@ -110,8 +124,8 @@ export class MaterialPanel {
     const kind = reason("class");
     const chosen = linesAbout(this.work.edits.rules, this.#name).some((line) => /\sclass=/i.test(line) && !/\swhere=/i.test(line));
     inputById("class").value = chosen ? kind?.value ?? "" : "";
-    /** @type {HTMLElement} */ (byId("class").firstChild).textContent = chosen ? "Guess for me" : `${kind?.value ?? "unknown"} (guessed)`;
-    byId("why").textContent = failure ?? "";
+    /** @type {HTMLElement} */ (byId("class").firstChild).textContent = chosen ? "Guess for me" : kind?.value ?? "unknown";
+    byId("why").textContent = failure ?? (chosen ? "" : originOf(kind));
     for (const key of SLIDERS) {
       // A range, from dark texels to light ones, is shown by its middle.
       const ends = (reason(key)?.value ?? "0").split("..").map(Number);
@@ -121,6 +135,17 @@ export class MaterialPanel {
     }
     inputById("invert").checked = reason("invert")?.value === "yes";
     inputById("invert").disabled = inputById("depth").disabled;
+  }
+
+  /**
+   * The sliders are for the whole texture, so they would not show these.
+   * @param {Texture} texture
+   */
+  #showGuesses({ reasons = [] }) {
+    const guesses = reasons.filter(({ key, value, where, line }) => where && !line && key in PART_GUESSES && value !== PART_GUESSES[key].off);
+    byId("guesses").replaceChildren(...inputById("glow").disabled ? [] : guesses.map(({ key, where }) =>
+      element("li", {}, `Its ${where === "flecks" ? where : `${where} parts`} ${PART_GUESSES[key].words}.`,
+        element("button", { type: "button", className: "link", onclick: () => this.#set(key, PART_GUESSES[key].off) }, "Turn off"))));
   }
 
   /** @param {Texture} texture */

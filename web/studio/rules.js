@@ -41,6 +41,15 @@ export const withoutLinesAbout = (rules, names) =>
   textOf(linesOf(rules).filter((line) => !names.some((name) => pairsOf(line, name))));
 
 /**
+ * Appends the lines of a file, unless they are there already.
+ * @type {(rules: string, more: string) => string}
+ */
+export function withLines(rules, more) {
+  const [before, added] = [textOf(linesOf(rules)), textOf(linesOf(more.trim()))];
+  return `\n${before}`.includes(`\n${added}`) ? rules : before + added;
+}
+
+/**
  * Gives a key of a whole file a line of its own; with no value, takes it away.
  * @type {(rules: string, name: string, key: string, value: string) => string}
  */

@@ -76,6 +76,16 @@ interface Dropped {
   file: Blob;
 }
 
+interface Gathered {
+  found: Dropped[];
+  /** The paths of what the browser would not open. */
+  unread: string[];
+}
+
+interface DataTransferItem {
+  getAsFileSystemHandle?(): Promise<FileSystemHandle>;
+}
+
 /** An artist's files, end to end, as they are stored between visits. */
 interface Snapshot {
   title: string;
@@ -95,7 +105,7 @@ interface Intake {
   replaced: number;
   /** A sentence for each file that was left out, or is carried but not shown. */
   remarks: string[];
-  /** The text of any rules.txt. */
+  /** The text of any files of rules. */
   rules: string;
 }
 

@@ -59,6 +59,16 @@ export class Work {
     this.#changed();
   }
 
+  /**
+   * With other art, there is nothing to go back to.
+   * @param {string} rules
+   */
+  restart(rules) {
+    [this.#history, this.#place] = [[{ rules, aside: [] }], 0];
+    this.#gesture.name = "";
+    this.#changed();
+  }
+
   /** @type {() => Promise<Snapshot | undefined>} */
   async loadArt() {
     try {

@@ -27,6 +27,17 @@ function captionsOf(labels) {
 }
 
 /**
+ * A name breaks best after a separator. The usual extension is there to be heard, but takes no room.
+ * @type {(caption: string, isTaken: (stem: string) => boolean) => HTMLElement}
+ */
+function captionElement(caption, isTaken) {
+  const stem = caption.match(/^([^^[]+)\.png$/)?.[1];
+  const shown = stem && !isTaken(stem) ? stem : caption;
+  const words = shown.split(/(?<=[_:])|(?=[.^])/).flatMap((word, i) => (i ? [element("wbr"), word] : word));
+  return element("span", {}, ...words, element("i", {}, caption.slice(shown.length)));
+}
+
+/**
  * From 0 for the very name that was asked for, to 3 for one that only contains it.
  * @type {(label: string, query: string) => number}
  */
@@ -87,6 +98,7 @@ export class MaterialList {
     this.#inSight.clear();
     this.#painted.clear();
     this.#box.replaceChildren();
+    this.#search.value = "";
     /** @type {Map<Element, Item>} */
     const itemOf = new Map();
     this.#watcher = new IntersectionObserver((changes) => {
@@ -96,10 +108,8 @@ export class MaterialList {
       this.#paintAll();
     }, { root: this.#box });
     this.#options = new Map(items.map((item, index) => {
-      // A name breaks best after a separator.
-      const words = (captions.get(item.label) ?? "").split(/(?<=[_:])|(?=[.^])/);
       const option = element("div", { id: `material-${index}`, title: item.label, role: "option" },
-        element("canvas", { width: 1, height: 1 }), element("span", {}, ...words.flatMap((word) => [word, element("wbr")])));
+        element("canvas", { width: 1, height: 1 }), captionElement(captions.get(item.label) ?? "", (stem) => captions.has(stem)));
       option.addEventListener("click", () => this.choose(item));
       itemOf.set(option, item);
       this.#box.append(option);

@@ -8,6 +8,7 @@ import { MOST_BYTES, MOST_FILES, TOO_MUCH, nameOf, unpack } from "./unpack.js";
 /** @import { Incoming } from "./unpack.js" */
 
 const RULES_FILE = "rules.txt";
+const LOOSE_RULES = /rules.*\.txt$|\.rules$/i;
 const IMAGE = /\.(png|jpe?g|tga)$/i;
 const FOREIGN_IMAGE = /\.(bmp|gif|webp|tiff?|psd|xcf|kra|ase|aseprite|dds|exr|svg)$/i;
 
@@ -160,8 +161,8 @@ export class Workshop {
    * @type {(file: Incoming, intake: Intake) => Promise<Block | undefined>}
    */
   async #take({ path, loose, read }, intake) {
-    if (path.toLowerCase() === RULES_FILE) {
-      intake.rules += new TextDecoder().decode(await read());
+    if (path.toLowerCase() === RULES_FILE || (loose && LOOSE_RULES.test(path))) {
+      intake.rules += `${new TextDecoder().decode(await read()).trimEnd()}\n`;
       return undefined;
     }
     const isImage = IMAGE.test(path);
