@@ -1,6 +1,6 @@
 // Prints the least processor time, in seconds, that the studio's engine takes over a pack.
 //   node studio_cost.mjs PASSES derive PACK     from its files to the PNGs of its companions
-//   node studio_cost.mjs PASSES bake PACK LIST  from decoded sources to the pixels that the page gets
+//   node studio_cost.mjs PASSES bake PACK LIST  from decoded sources to materials
 import { readFileSync } from "node:fs";
 import { createEngine, treeOf } from "../tests/studio/engine.mjs";
 
@@ -20,8 +20,8 @@ const works = {
   },
   bake() {
     const expressions = readFileSync(list, "utf8").trimEnd().split("\n");
-    engine.albedos().forEach((name) => demand(engine.bake(name)));
-    return () => expressions.forEach((expression) => demand(engine.bake(expression)));
+    engine.albedos().forEach((name) => demand(engine.bakeUnseen(name)));
+    return () => expressions.forEach((expression) => demand(engine.bakeUnseen(expression)));
   },
 };
 

@@ -2,7 +2,8 @@
 // the folder's files, and judges the zips that this saves there.
 import assert from "node:assert/strict";
 import path from "node:path";
-import { withBrowser } from "../support/browser.mjs";
+import { openServedPage, withBrowser } from "../support/browser.mjs";
+import { BUILD } from "./engine.mjs";
 import { drop, openStudio, rulesOf, saveDownload, settled, shrink } from "./studio.mjs";
 
 const [way, folder] = process.argv.slice(2);
@@ -27,6 +28,7 @@ async function pointer(browser) {
   await drop(page, at("art"));
   assert.equal(await page.textContent("#title"), "art");
   assert.equal(await rulesOf(page), "");
+  assert.ok(await page.isDisabled("#undo"), "undo would bring back what was tried on the sample");
 
   await page.fill("#search", "wall");
   await page.click("[role=option]:visible");
@@ -142,7 +144,13 @@ async function expressions(browser) {
   const text = "cobble.png^gold_ore.png^[colorize:#f00:40^[hsl:+20";
   const page = await openStudio(browser, DESK, `#expression=${encodeURIComponent(text)}`);
   assert.deepEqual([await page.inputValue("#expression"), await page.textContent("#name")], [text, text]);
-  assert.match(await page.innerText("#steps"), /cobble.png source, \d+×\d+[^]*gold_ore.png[^]*\[hsl:\+20 recolour/);
+  assert.match(await page.innerText("#steps"), /cobble.png\ssource, \d+×\d+[^]*gold_ore.png[^]*\[hsl:\+20\srecolour/);
+  await page.fill("#expression", "[fill:4x2:#f00^[invert:rg");
+  await settled(page);
+  assert.deepEqual(await page.$$eval("#steps canvas", (all) => all.map((canvas) =>
+    String(canvas.getContext("2d").getImageData(3, 1, 1, 1).data))), ["255,0,0,255", "0,255,0,255"]);
+  await page.fill("#expression", "wool.png");
+  await changes(page, "an example", () => page.click("#completions button"));
   await page.fill("#expression", "wool.png^[multiply:re");
   await changes(page, "a keystroke", () => page.keyboard.press("d"));
   await page.fill("#expression", "é.png^wool.png^[multipy:red");
@@ -167,6 +175,31 @@ async function expressions(browser) {
   await page.fill("#expression", `${"(".repeat(250)}gold.png${")".repeat(250)}`);
   await settled(page);
   assert.ok(await page.isHidden("#trouble"));
+  return page;
+}
+
+async function guesses(browser) {
+  const page = await openStudio(browser, DESK);
+  assert.equal(await page.textContent("#why"), "Guessed from “ore” in its name.");
+  assert.match(await page.innerText("#guesses"), /^Its flecks are metal\./);
+  await changes(page, "turning a guess off", () => page.click("#guesses button"));
+  assert.deepEqual([await rulesOf(page), await page.textContent("#guesses")], ["art_gold_ore.png metal=none\n", ""]);
+
+  for (let times = 0; times < 2; times++) await drop(page, at("notepad.rules"), at("wide.rules"));
+  assert.equal(await rulesOf(page), "art_gold_ore.png metal=none\n# Mine\n*ore* class=gem\n");
+  assert.match(await page.innerText("#remarks"), /^wide\.rules .*UTF-16/);
+  assert.equal(await page.textContent("#why"), "Set by line 3 of your rules.");
+  return page;
+}
+
+/** Firefox and Safari list a dropped folder by entries, which Chromium does only for a served page. */
+async function folderByEntries(browser) {
+  const page = await openServedPage(browser, { build: BUILD });
+  await page.goto(new URL("build/studio.html", page.url()).href);
+  await shrink(page);
+  await page.evaluate(() => delete DataTransferItem.prototype.getAsFileSystemHandle);
+  await drop(page, at("many"));
+  assert.equal(await page.textContent("#count"), "120 textures");
   return page;
 }
 
@@ -196,6 +229,6 @@ async function badInput(browser) {
 }
 
 await withBrowser(async (browser) => {
-  const page = await { pointer, keyboard, phone, expressions, badInput }[way](browser);
-  assert.deepEqual(page.troubles, []);
+  const page = await { pointer, keyboard, phone, expressions, guesses, folderByEntries, badInput }[way](browser);
+  assert.deepEqual(page.troubles ?? [], []);
 });

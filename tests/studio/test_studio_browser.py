@@ -33,6 +33,18 @@ def test_expressions(tmp_path):
     node("artist.mjs", "expressions", tmp_path)
 
 
+def test_guesses_are_told_and_overruled(tmp_path):
+    (tmp_path / "notepad.rules").write_text("# Mine\r\n*ore* class=gem", "utf-8-sig")
+    (tmp_path / "wide.rules").write_text("*ore* glow=1", "utf-16")
+    node("artist.mjs", "guesses", tmp_path)
+
+
+def test_a_folder_of_more_than_one_batch_of_entries(tmp_path):
+    for i in range(120):
+        save(tmp_path / "many" / "inner" / f"{i}.png", noise(i, 2))
+    node("artist.mjs", "folderByEntries", tmp_path)
+
+
 def test_bad_files_are_named_and_the_rest_load(tmp_path):
     for name in ("fine.png", "lone_s.png", "<img src=x onerror=alert(1)>.png"):
         save(tmp_path / name, noise(1, 8))

@@ -4,7 +4,17 @@ import { cut, showDiagnostics } from "./diagnostics.js";
 
 const MOST_COMPLETIONS = 6;
 const MOST_STEPS = 200;
+const LONGEST_STEP = 120;
 const EXAMPLES = ["^[multiply:#70a0ff", "^[transformR90", "^[brighten"];
+
+/** @type {(step: Step, words: string) => HTMLElement} */
+function cardOf({ action, companions, width, height, picture }, words) {
+  const canvas = element("canvas", { width: picture?.width ?? 1, height: picture?.height ?? 1 });
+  if (picture) canvas.getContext("2d")?.putImageData(new ImageData(Uint8ClampedArray.from(picture.data), picture.width), 0, 0);
+  const shown = words.slice(0, LONGEST_STEP);
+  return element("li", { title: companions ? `${shown}\nIts maps: ${companions}` : shown },
+    canvas, element("code", {}, shown), element("span", {}, `${action}, ${width}×${height}`));
+}
 
 export class ExpressionBox {
   #input = inputById("expression");
@@ -39,12 +49,8 @@ export class ExpressionBox {
     });
     this.#input.ariaInvalid = String(diagnostics.some(({ severity }) => severity > 1));
     byId("steps").hidden = this.textures.includes(text);
-    byId("steps").replaceChildren(...steps.slice(0, MOST_STEPS).map((step) => {
-      const item = element("li", {}, element("code", {}, cut(text, step)[1].slice(0, 120)), " ",
-        element("span", {}, `${step.action}, ${step.width}×${step.height}${step.companions ? `; ${step.companions}` : ""}`));
-      item.style.marginLeft = `${Math.min(step.depth, 8)}em`;
-      return item;
-    }));
+    byId("steps").replaceChildren(...steps.slice(0, MOST_STEPS).map((step) => cardOf(step, cut(text, step)[1])));
+    if (steps.length > MOST_STEPS) byId("steps").append(element("li", {}, `and ${steps.length - MOST_STEPS} more`));
   }
 
   #offerCompletions() {

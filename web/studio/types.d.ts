@@ -35,6 +35,7 @@ interface Step extends Span {
   depth: number;
   width: number;
   height: number;
+  picture?: Pixels;
 }
 
 interface Baked extends Outcome {

@@ -11,6 +11,8 @@
 /* Enough to keep typing quick, within a browser's share of memory. */
 #define CACHE_BYTES ((uint64_t)192 << 20)
 
+enum { STEP_PICTURE_SIDE = 64 };
+
 /* An instance of the module has one set of art and rules. */
 static struct {
     lumat_file *files; /* For the next tree. */
@@ -280,6 +282,29 @@ void EXPORTED(bake)(const char *text, size_t length, const char *tint, uint8_t p
     if (status == LUMAT_OK)
         put_material(material);
     put_failure(status, NULL);
+    lumat_release(material);
+}
+
+/* Hands no pixels over, so that its time can be compared with a native bake's. */
+void EXPORTED(bake_unseen)(const char *text, size_t length)
+{
+    lumat_material *material = NULL;
+    put_failure(lumat_bake(studio.context, text, length, NULL, &material), NULL);
+    lumat_release(material);
+}
+
+/* The albedo that a step leaves, in a square of STEP_PICTURE_SIDE or less. */
+void EXPORTED(picture_of_step)(const char *text, size_t length, size_t number)
+{
+    uint8_t rgba[sizeof(texel) * STEP_PICTURE_SIDE * STEP_PICTURE_SIDE];
+    lumat_material *material = NULL;
+    if (lumat_bake_step(studio.context, text, length, number, &material) != LUMAT_OK)
+        return;
+    lumat_image albedo = lumat_material_plane(material, LUMAT_ALBEDO);
+    uint32_t shrink = (MAX(albedo.width, albedo.height) - 1) / STEP_PICTURE_SIDE + 1;
+    lumat_image small = {rgba, MAX(albedo.width / shrink, 1), MAX(albedo.height / shrink, 1)};
+    if (lumat_resample(LUMAT_ALBEDO, albedo, rgba, small.width, small.height) == LUMAT_OK)
+        put_image("picture", small);
     lumat_release(material);
 }
 

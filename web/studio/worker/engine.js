@@ -128,6 +128,16 @@ export class Engine {
       this.#withText(tint, (stored) => this.#call("bake", address, size, stored.address, param2)));
   }
 
+  /** @type {(expression: string) => Outcome} */
+  bakeUnseen(expression) {
+    return this.#withText(expression, ({ address, size }) => this.#call("bake_unseen", address, size));
+  }
+
+  /** @type {(expression: string, number: number) => Pixels | undefined} */
+  pictureOfStep(expression, number) {
+    return this.#withText(expression, ({ address, size }) => this.#call("picture_of_step", address, size, number)).picture;
+  }
+
   /** @type {(expression: string) => Outcome & {steps?: Step[]}} */
   explain(expression) {
     return this.#withText(expression, ({ address, size }) => this.#call("explain", address, size));

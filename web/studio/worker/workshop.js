@@ -8,6 +8,8 @@ import { MOST_BYTES, MOST_FILES, TOO_MUCH, nameOf, unpack } from "./unpack.js";
 /** @import { Incoming } from "./unpack.js" */
 
 const RULES_FILE = "rules.txt";
+const MOST_STEP_PICTURES = 32;
+const STEP_PICTURES_MS = 150;
 const LOOSE_RULES = /rules.*\.txt$|\.rules$/i;
 const IMAGE = /\.(png|jpe?g|tga)$/i;
 const FOREIGN_IMAGE = /\.(bmp|gif|webp|tiff?|psd|xcf|kra|ase|aseprite|dds|exr|svg)$/i;
@@ -119,8 +121,14 @@ export class Workshop {
    * @type {(expression: string) => Baked}
    */
   bakeWithSteps(expression) {
-    const { steps, diagnostics } = this.engine.explain(expression);
-    return { diagnostics, ...this.engine.bake(expression), steps, ...diagnostics && { diagnostics } };
+    const { steps = [], diagnostics } = this.engine.explain(expression);
+    const baked = this.engine.bake(expression);
+    // Each picture is a bake, so they are given up before typing would lag.
+    const deadline = performance.now() + STEP_PICTURES_MS;
+    for (let i = 0; i < Math.min(steps.length, MOST_STEP_PICTURES) && baked.albedo && performance.now() < deadline; i++) {
+      steps[i].picture = this.engine.pictureOfStep(expression, i);
+    }
+    return { ...baked, steps, diagnostics: diagnostics ?? baked.diagnostics };
   }
 
   /** @param {string} name */
@@ -162,7 +170,9 @@ export class Workshop {
    */
   async #take({ path, loose, read }, intake) {
     if (path.toLowerCase() === RULES_FILE || (loose && LOOSE_RULES.test(path))) {
-      intake.rules += `${new TextDecoder().decode(await read()).trimEnd()}\n`;
+      const text = new TextDecoder().decode(await read());
+      if (text.includes("\0")) throw new Error("it is UTF-16, or not text: save it as UTF-8");
+      intake.rules += `${text.trimEnd()}\n`;
       return undefined;
     }
     const isImage = IMAGE.test(path);
