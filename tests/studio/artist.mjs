@@ -128,8 +128,11 @@ async function phone(browser) {
   await clickAt(page, "#art", 0.1, 0.1, "tap");
   await changes(page, "Glow", () => page.tap("#make-glow"));
   assert.ok(Math.abs((await page.locator("#view").boundingBox()).y) < 1, "the stage is out of sight");
+  await page.tap("#view");
+  await page.waitForSelector("#meaning:not(:empty)");
   for (const tab of ["rules", "view", "material"]) {
     await page.tap(`#tab-${tab}`);
+    assert.equal(await page.textContent("#meaning"), "");
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
     const small = await page.$$eval("button, select, [type=range], [type=text]", (controls) => controls
       .filter((control) => control.offsetHeight > 0 && control.offsetHeight < 36).map(({ id }) => id));
@@ -212,7 +215,7 @@ async function badInput(browser) {
   await drop(page, ...["cut.png", "huge.png", "bomb.zip", "broken.zip", "escape.zip", "notes.docx", `${hostile}.png`, "fine.png", "lone_s.png"].map((name) => at(name)));
   const remarks = await page.innerText("#remarks");
   for (const remark of [/cut\.png .*truncated/, /huge\.png .*memory limit/, /bomb\.zip .*at most 1 GiB/, /broken\.zip .*cannot be unzipped/,
-    /\.\.\/out\.png .*leaves the pack/, /notes\.docx .*not a PNG/, /lone_s\.png .*texture is not here/]) {
+    /\.\.\/out\.png .*leaves the pack/, /notes\.docx .*not a PNG/, /once their textures are added: lone_s\.png/]) {
     assert.match(remarks, remark);
   }
   assert.deepEqual(await page.locator("#list span").allTextContents(), [`${hostile}.png`, "fine.png"]);

@@ -39,6 +39,9 @@ let [updating, stale, rulesAreWrong, thumbnailTimer] = [false, false, false, 0];
 /** @type {(count: number, noun: string) => string} */
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
+const invitation = () => (contents.textures.length ? "Choose a texture, or type an expression."
+  : "There are only maps here so far. Add the textures that they belong to.");
+
 /** @type {(label: string, baked: Baked) => Subject} */
 function subjectOf(label, { albedo, normal, specular, frames, frameMs, depth, sheer, sprite, failure }) {
   const planes = [albedo, normal, specular];
@@ -49,7 +52,7 @@ function subjectOf(label, { albedo, normal, specular, frames, frameMs, depth, sh
   } : null;
   return { label, detail: "", sprite, faces: Array(6).fill([layer, null]),
     images: new Map(planes.flatMap((plane, i) => (plane ? [[String(i), plane]] : []))),
-    error: label ? failure && `There is no picture: ${failure}.` : "Choose a texture, or type an expression." };
+    error: label ? failure && `There is no picture: ${failure}.` : invitation() };
 }
 
 /** @param {Edits} edits */

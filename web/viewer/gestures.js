@@ -90,6 +90,10 @@ export function listenToGestures(viewer) {
       viewer.point({ point: shareOf(view, event), marked: event.pointerType === "touch", stepped: false }));
   }
   view.addEventListener("pointerleave", (event) => event.pointerType === "touch" || viewer.point(null));
+  // A finger never leaves, so its reading goes when something else is touched.
+  document.addEventListener("pointerdown", ({ target, pointerType }) => {
+    if (pointerType === "touch" && target !== view) viewer.point(null);
+  });
   view.addEventListener("contextmenu", (event) => event.preventDefault());
   view.addEventListener("keydown", (event) => onViewKey(viewer, event));
   view.addEventListener("wheel", (event) => {

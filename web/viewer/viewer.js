@@ -98,7 +98,8 @@ export class Viewer {
   /** Draws before the next paint. The canvas says that it is busy until it shows what was asked. */
   refresh() {
     this.canvas.setAttribute("aria-busy", "true");
-    this.#pending ||= requestAnimationFrame(() => {
+    if (this.#pending) return;
+    this.#pending = requestAnimationFrame(() => {
       this.#pending = 0;
       if (this.#subject) this.#draw(this.#subject);
       this.canvas.setAttribute("aria-busy", String(this.#awaited));
@@ -151,7 +152,6 @@ export class Viewer {
   /** @param {Viewer["cursor"]} cursor */
   point(cursor) {
     this.cursor = cursor;
-    byId("cursor").hidden = !cursor?.marked;
     if (cursor) Object.assign(byId("cursor").style, { left: `${100 * cursor.point[0]}%`, top: `${100 * cursor.point[1]}%` });
     this.#read();
   }
@@ -315,6 +315,7 @@ export class Viewer {
       if (reading && present) words = [describeTexel(reading, this.settings.metals), describeBytes(reading, present)];
     }
     [byId("meaning").textContent, byId("bytes").textContent] = words;
+    byId("cursor").hidden = !cursor?.marked || this.dragging;
     return reading;
   }
 

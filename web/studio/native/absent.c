@@ -1,4 +1,5 @@
-/* The studio has no disk and no zip tree. These are the calls on them that the library makes anyway. */
+/* The studio has no disk and no zip tree. These are the calls on them that the library makes
+ * anyway. */
 #include "store/tree.h"
 
 file_facts lumat_file_facts(const char *path)

@@ -26,7 +26,8 @@ static struct {
 static void put_failure(lumat_status status, const lumat_error *error)
 {
     if (status != LUMAT_OK)
-        host_text("failure", error && error->message[0] ? error->message : lumat_status_text(status));
+        host_text("failure",
+                  error && error->message[0] ? error->message : lumat_status_text(status));
 }
 
 static void put_image(const char *key, lumat_image image)
@@ -75,7 +76,8 @@ void EXPORTED(inspect_image)(const uint8_t *data, size_t size)
 {
     lumat_bitmap bitmap;
     lumat_error error = {0};
-    put_failure(lumat_decode_image(data, size, LUMAT_DECODE_DATA, 0, &bitmap, NULL, &error), &error);
+    put_failure(lumat_decode_image(data, size, LUMAT_DECODE_DATA, 0, &bitmap, NULL, &error),
+                &error);
     free(bitmap.rgba);
 }
 
@@ -96,7 +98,8 @@ void EXPORTED(start_sources)(lumat_companion_policy companions, bool prefer_serv
     studio.context = NULL;
     forget_deriver();
     lumat_sources_destroy(studio.sources);
-    const lumat_sources_options wanted = {sizeof wanted, companions, .prefer_server = prefer_server};
+    const lumat_sources_options wanted = {sizeof wanted, companions,
+                                          .prefer_server = prefer_server};
     lumat_status status = lumat_sources_create(&wanted, &studio.sources);
     if (status == LUMAT_OK) {
         lumat_options options = {sizeof options, .cache_bytes = CACHE_BYTES};
@@ -151,7 +154,8 @@ void EXPORTED(use_rules)(const char *text, size_t size)
     lumat_status status = lumat_rules_create(NULL, &rules);
     if (status == LUMAT_OK)
         status = lumat_rules_add(rules, "rules.txt", text, size, &reporter);
-    const lumat_deriver_options options = {sizeof options, .sources = studio.sources, .rules = rules};
+    const lumat_deriver_options options = {sizeof options, .sources = studio.sources,
+                                           .rules = rules};
     if (status == LUMAT_OK)
         status = lumat_deriver_create(&options, &deriver, &error);
     if (status != LUMAT_OK) {
@@ -176,8 +180,8 @@ static void put_own_file(void *user, const lumat_candidate *candidate)
     if (lumat_tree_read(candidate->tree, candidate->entry, &bytes, NULL) != LUMAT_OK)
         return;
     lumat_decode_image(bytes.data, bytes.size,
-                       candidate->plane == LUMAT_ALBEDO ? LUMAT_DECODE_ALBEDO : LUMAT_DECODE_DATA, 0,
-                       &planes[candidate->plane], NULL, NULL);
+                       candidate->plane == LUMAT_ALBEDO ? LUMAT_DECODE_ALBEDO : LUMAT_DECODE_DATA,
+                       0, &planes[candidate->plane], NULL, NULL);
     free(bytes.data);
     host_begin("files");
     host_number("plane", candidate->plane);
@@ -202,7 +206,8 @@ void EXPORTED(describe_texture)(const char *name)
         host_text("value", reason->value);
         host_text("where", reason->where);
         host_text("fact", reason->fact);
-        host_number("line", reason->rule && !reason->rule->built_in ? (double)reason->rule->line : 0);
+        host_number("line",
+                    reason->rule && !reason->rule->built_in ? (double)reason->rule->line : 0);
         host_end();
     }
     lumat_derived_free(derived);
@@ -217,7 +222,8 @@ static lumat_status hand_over(void *user, const lumat_file *file)
     return LUMAT_OK;
 }
 
-static void tell_progress(void *user, const lumat_derived_texture *texture, size_t index, size_t count)
+static void tell_progress(void *user, const lumat_derived_texture *texture, size_t index,
+                          size_t count)
 {
     (void)user;
     (void)texture;

@@ -84,7 +84,8 @@ lumat_status lumat_decode_png(decoder *d)
     buffer kept = {0};
     lumat_status status = sift_chunks(d, &kept);
     if (status == LUMAT_OK)
-        status = lumat_decoder_allocate(d, big_endian(d->data + 16, 4), big_endian(d->data + 20, 4));
+        status =
+            lumat_decoder_allocate(d, big_endian(d->data + 16, 4), big_endian(d->data + 20, 4));
     if (status == LUMAT_OK &&
         !host_decode_png((uint8_t *)kept.data, kept.size, d->bitmap.rgba, bytes_of(d->bitmap)))
         status = FAIL(d->error, LUMAT_BAD_INPUT, "corrupt PNG: its pixels cannot be read");
@@ -111,7 +112,8 @@ lumat_status lumat_decode_deep_png(const uint8_t *data, size_t size, uint64_t ma
     buffer kept = {0};
     if (sift_chunks(&(decoder){.data = data, .size = size}, &kept) == LUMAT_OK)
         deep.rgba = malloc((size_t)bytes);
-    if (deep.rgba && host_decode_deep_png((uint8_t *)kept.data, kept.size, deep.rgba, (size_t)bytes))
+    if (deep.rgba &&
+        host_decode_deep_png((uint8_t *)kept.data, kept.size, deep.rgba, (size_t)bytes))
         *out = deep;
     else
         free(deep.rgba);

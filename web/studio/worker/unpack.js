@@ -61,6 +61,7 @@ export async function unpack(dropped, remarks) {
       remarks.push(`${path} was left out: it cannot be unzipped (${messageOf(error)}).`);
     }
   }
+  files.sort((a, b) => (a.path < b.path ? -1 : Number(a.path > b.path)));
   return { title, files: files.filter(({ path }) => {
     const escapes = /^\/|^[a-z]:|(^|\/)\.\.(\/|$)|\0/i.test(path);
     if (escapes) remarks.push(`${path} was left out: its path leaves the pack.`);

@@ -16,6 +16,11 @@ const FOREIGN_IMAGE = /\.(bmp|gif|webp|tiff?|psd|xcf|kra|ase|aseprite|dds|exr|sv
 
 /** @param {string} path */
 const stemOf = (path) => nameOf(path).replace(IMAGE, "");
+/**
+ * The stem of the texture that this is, or is a companion of.
+ * @param {string} path
+ */
+const ownerOf = (path) => stemOf(path).replace(/_[ns]$/, "");
 
 export class Workshop {
   /** @type {Map<string, Block>} */
@@ -149,8 +154,7 @@ export class Workshop {
     this.engine.onProgress = (done, total) => this.progress("Making the maps", done, total);
     let maps = 0;
     const { failure, diagnostics = [] } = this.engine.deriveAll((path, bytes) => {
-      const stem = stemOf(path).replace(/_[ns]$/, "");
-      files.set((folders.get(stem) ?? "") + path, bytes);
+      files.set((folders.get(ownerOf(path)) ?? "") + path, bytes);
       maps++;
     });
     if (failure) throw new Error(failure);
@@ -189,19 +193,24 @@ export class Workshop {
   }
 
   /**
-   * A sentence for each of these images that the list will not show, unless it is a companion of one that it does.
+   * Names those of these images that the list will not show, unless they are companions of one that it does.
    * @param {string[]} paths
    */
   #unseen(paths) {
     const [listed, stems, seen] = [new Set(this.#textures), new Set(this.#textures.map(stemOf)), new Set()];
-    return paths.filter((path) => IMAGE.test(path)).flatMap((path) => {
-      const name = nameOf(path);
-      if (seen.has(name)) return `${path} has the name of another file, and Luanti uses only one of them.`;
+    /** @type {string[][]} */
+    const [namesakes, lone, passedOver] = [[], [], []];
+    for (const path of paths.filter((path) => IMAGE.test(path))) {
+      const [name, owner] = [nameOf(path), ownerOf(path)];
+      if (seen.has(name)) namesakes.push(path);
+      else if (!listed.has(name) && !stems.has(owner)) (owner === stemOf(path) ? passedOver : lone).push(name);
       seen.add(name);
-      if (listed.has(name) || stems.has(stemOf(name).replace(/_[ns]$/, ""))) return [];
-      const why = /_[ns]$/.test(stemOf(name)) ? "it is a map whose texture is not here" : "Luanti would pass it over";
-      return `${path} is kept but not shown: ${why}.`;
-    });
+    }
+    return Object.entries({
+      "Luanti uses only one file of each name, and these have the name of another": namesakes,
+      "These maps are kept, and will be shown once their textures are added": lone,
+      "These are kept but not shown, since Luanti would pass them over": passedOver,
+    }).flatMap(([words, names]) => (names.length ? `${words}: ${names.join(", ")}.` : []));
   }
 
   #filesInUse() {
