@@ -22,7 +22,8 @@ typedef enum lumat_scan_obstacle {
     LUMAT_SCAN_NO_SERVER,
     LUMAT_SCAN_NO_GAME,
     LUMAT_SCAN_UNMET_DEPENDENCY,
-    LUMAT_SCAN_TOO_SLOW
+    LUMAT_SCAN_TOO_SLOW,
+    LUMAT_SCAN_MISSING_FUNCTION /* A mod called one, which a newer server may have. */
 } lumat_scan_obstacle;
 
 /* Zero selects the default. Later versions only append fields. */
@@ -116,6 +117,8 @@ LUMAT_API bool lumat_item_uses_palette(const lumat_item *item);
 /* The tint of one tile of a placed node. `palette` is its baked LUMAT_PALETTE, if it uses one. */
 LUMAT_API lumat_colour lumat_item_tint(const lumat_item *item, lumat_slot slot, lumat_image palette,
                                        uint8_t param2);
+/* The grid of frames in a tile whose albedo has this size: 1x1 for a still one, and never 0. */
+LUMAT_API lumat_frames lumat_tile_frames(const lumat_tile *tile, uint32_t width, uint32_t height);
 
 /* Checking */
 

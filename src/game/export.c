@@ -36,15 +36,14 @@ static void note_size(void *user, const lumat_step *step)
 static lumat_frames frames_of(node_scene *s, const lumat_shape_layer *layer)
 {
     const lumat_tile *tile = layer->tile;
-    if (tile->animation == LUMAT_SHEET_2D)
-        return (lumat_frames){MAX(tile->across, 1), MAX(tile->down, 1)};
     lumat_image size = {0};
     if (tile->animation == LUMAT_VERTICAL_FRAMES)
         s->out_of_memory |=
             lumat_explain(s->settings.context, layer->expression, strlen(layer->expression), NULL,
                           note_size, &size) == LUMAT_NO_MEMORY;
-    return size.width ? lumat_vertical_frames(size.width, size.height, tile->across, tile->down)
-                      : (lumat_frames){0};
+    return size.width || tile->animation == LUMAT_SHEET_2D
+               ? lumat_tile_frames(tile, size.width, size.height)
+               : (lumat_frames){0};
 }
 
 /* The expression, and whatever tells this material from another of the same expression. */

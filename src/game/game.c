@@ -185,3 +185,12 @@ lumat_colour lumat_item_tint(const lumat_item *item, lumat_slot slot, lumat_imag
     tint.a = 255;
     return tint;
 }
+
+lumat_frames lumat_tile_frames(const lumat_tile *tile, uint32_t width, uint32_t height)
+{
+    if (tile->animation == LUMAT_VERTICAL_FRAMES)
+        return lumat_vertical_frames(width, height, tile->across, tile->down);
+    if (tile->animation == LUMAT_SHEET_2D)
+        return (lumat_frames){MAX(tile->across, 1), MAX(tile->down, 1)};
+    return (lumat_frames){1, 1};
+}

@@ -34,22 +34,40 @@ static char *name_of(const char *path)
     return name ? name : lumat_printed("%s", strrchr(path, '/') + 1);
 }
 
-static char *needs_of(const char *path)
+/* Makes a comma of whatever is no part of a name. It takes and returns the text, or NULL. */
+static char *as_names(char *text)
+{
+    for (char *letter = text; letter && *letter; letter++)
+        if (!strchr(MOD_LETTERS, *letter))
+            *letter = ',';
+    return text;
+}
+
+/* In a depends.txt, a name that ends in "?" is optional. */
+static void blank_optional(char *lines)
+{
+    for (char *mark = strchr(lines, '?'); mark; mark = strchr(mark + 1, '?'))
+        for (char *letter = mark; letter > lines && letter[-1] != '\n'; letter--)
+            letter[-1] = ' ';
+}
+
+static void read_needs(known_mod *mod, const char *path)
 {
     char *hard = lumat_read_setting(path, "mod.conf", "depends");
     char *soft = lumat_read_setting(path, "mod.conf", "optional_depends");
-    lumat_bytes old = {0};
+    lumat_bytes file = {0};
     if (!hard && !soft)
-        (void)lumat_read_file(lumat_path_in(path, "depends.txt").text, LARGEST_DEPENDS, &old, NULL);
-    char *needs = lumat_printed("%s,%s,%s", hard ? hard : "", soft ? soft : "",
-                                old.data ? (const char *)old.data : "");
-    for (char *letter = needs; letter && *letter; letter++)
-        if (!strchr(MOD_LETTERS, *letter))
-            *letter = ',';
+        (void)lumat_read_file(lumat_path_in(path, "depends.txt").text, LARGEST_DEPENDS, &file,
+                              NULL);
+    char *old = (char *)file.data;
+    mod->needs =
+        as_names(lumat_printed("%s,%s,%s", hard ? hard : "", soft ? soft : "", old ? old : ""));
+    if (old)
+        blank_optional(old);
+    mod->required = as_names(lumat_printed("%s,%s", hard ? hard : "", old ? old : ""));
     free(hard);
     free(soft);
-    free(old.data);
-    return needs;
+    free(old);
 }
 
 known_mod *lumat_find_mod(const mod_list *mods, const char *name, size_t length)
@@ -64,8 +82,9 @@ static lumat_status list_mod(lister *l, const char *path)
     if (!GROW(mods->items, mods->count, mods->capacity))
         return OUT_OF_MEMORY(l->error);
     known_mod *mod = &mods->items[mods->count++];
-    *mod = (known_mod){name_of(path), lumat_printed("%s", path), .needs = needs_of(path)};
-    if (!mod->name || !mod->path || !mod->needs)
+    *mod = (known_mod){name_of(path), .path = lumat_printed("%s", path)};
+    read_needs(mod, path);
+    if (!mod->name || !mod->path || !mod->needs || !mod->required)
         return OUT_OF_MEMORY(l->error);
     size_t length = strlen(mod->name);
     return lumat_find_mod(mods, mod->name, length) ||
@@ -188,12 +207,33 @@ lumat_status lumat_list_mods(const lumat_scan_options *options, const char *game
     return status;
 }
 
+size_t lumat_report_missing_mods(const mod_list *mods, const lumat_reporter *report)
+{
+    size_t count = 0;
+    for (const known_mod *mod = mods->items; mod < mods->items + mods->count; mod++) {
+        if (lumat_find_mod(mods, mod->name, strlen(mod->name)) != mod)
+            continue; /* Another of its name takes its place. */
+        for (const char *name = mod->required; *(name += strspn(name, ","));) {
+            size_t length = strcspn(name, ",");
+            if (!lumat_find_mod(mods, name, length)) {
+                lumat_report(report, LUMAT_ERROR, "missing-mod", mod->path,
+                             "the mod %s depends on %.*s, which is not there", mod->name,
+                             (int)length, name);
+                count++;
+            }
+            name += length;
+        }
+    }
+    return count;
+}
+
 void lumat_free_mods(mod_list *mods)
 {
     for (size_t i = 0; i < mods->count; i++) {
         free(mods->items[i].name);
         free(mods->items[i].path);
         free(mods->items[i].needs);
+        free(mods->items[i].required);
         free(mods->items[i].after.data);
     }
     for (size_t i = 0; i < mods->linked_count; i++)

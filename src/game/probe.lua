@@ -14,6 +14,9 @@ local function keep_private()
 end
 keep_private()
 
+local engine = core.get_version().project .. " " .. core.get_version().string
+core.log("info", "lumat_scan: running in " .. engine)
+
 -- Once the mods have loaded, the engine only tracks whose callback it last began. The log gets that
 -- too, so that a hang can be put down to a mod.
 local log, set_last_run_mod = core.log, core.set_last_run_mod
@@ -103,7 +106,7 @@ local function tile(value)
 		return text(value)
 	end
 	return object({
-		name = text(value.name or value.image) or '""',
+		name = text(value.image) or text(value.name) or '""',
 		color = colour(value.color),
 		animation = animation(value.animation),
 		align_style = text(value.align_style),
@@ -342,10 +345,17 @@ local function mistakes(node)
 	return found[1] and list(found, text)
 end
 
--- The engine gives "??" as the mod of an item that a callback registers.
+-- The mod that first registered each definition. The engine gives "??" for one that a callback
+-- registers, and credits a mod that merely wraps another's definition and registers it again.
 local registrars = {}
+local function note_registrar(definition)
+	if type(definition) == "table" then
+		registrars[definition] = registrars[definition] or acting_mod()
+	end
+end
+
 local function origin(definition)
-	return definition.mod_origin == "??" and registrars[definition.name] or definition.mod_origin
+	return registrars[definition] or definition.mod_origin
 end
 
 local function item(definition, changed_by)
@@ -405,7 +415,11 @@ local function record(definition, changed_by)
 end
 
 for _, definition in pairs(core.registered_items) do
+	registrars[definition] = definition.mod_origin
 	record(definition)
+end
+for _, definition in pairs(core.registered_entities) do
+	registrars[definition] = definition.mod_origin
 end
 
 local register_item, override_item = core.register_item, core.override_item
@@ -413,14 +427,14 @@ local register_item, override_item = core.register_item, core.override_item
 function core.register_item(name, definition, ...)
 	register_item(name, definition, ...)
 	definition = core.registered_items[tostring(name):gsub("^:", "")] or definition
-	registrars[definition.name] = acting_mod()
+	note_registrar(definition)
 	record(definition)
 end
 
 local register_entity = core.register_entity
 
 function core.register_entity(name, definition, ...)
-	registrars[tostring(name):gsub("^:", "")] = acting_mod()
+	note_registrar(definition)
 	return register_entity(name, definition, ...)
 end
 
@@ -481,12 +495,11 @@ local function write_scan()
 	for _, name in ipairs(core.get_modnames()) do
 		mods[#mods + 1] = object({name = text(name), path = text(core.get_modpath(name))})
 	end
-	local version = core.get_version()
 	assert(core.safe_file_write(core.get_worldpath() .. "/scan.json", object({
 		format = text("lumat-game"),
 		version = 1,
 		shapes = "true",
-		engine = text(version.project .. " " .. version.string),
+		engine = text(engine),
 		base = text(core.get_builtin_path() .. "/../textures/base/pack"),
 		mods = list(mods, tostring),
 		items = object(items),

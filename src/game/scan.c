@@ -132,58 +132,24 @@ static lumat_status collect(const scanner *s, lumat_game **out)
     return status;
 }
 
-/* Where the path of `root` that ends at `end` starts, or NULL. Lua cuts the front off a long one.
- */
-static const char *start_of_root(const char *text, const char *end, const char *root)
+static lumat_scan_obstacle explain_failure(const scanner *s, lumat_status status)
 {
-    size_t left = strlen(root);
-    for (; left && end > text && end[-1] == root[left - 1]; left--)
-        end--;
-    if (!left)
-        return end;
-    return end - text >= 3 && memcmp(end - 3, "...", 3) == 0 ? end - 3 : NULL;
-}
-
-/* Appends text of the log. The world is about to go, so each link in it gives way to the folder
- * that the user knows. */
-static void add_with_real_paths(buffer *out, const char *text, const char *root)
-{
-    for (const char *world; root[0] && (world = strstr(text, "/world/"));) {
-        const char *start = start_of_root(text, world, root);
-        const char *end = world + strlen("/world/");
-        bool is_added = strncmp(end, "worldmods/", strlen("worldmods/")) == 0;
-        const char *name = is_added ? end + strlen("worldmods/") : end;
-        end = name + strcspn(name, "/");
-        char *link = start ? lumat_printed("%s%.*s", root, (int)(end - world), world) : NULL;
-        char *original = lumat_printed("%s/originals/%.*s", root, (int)(end - name), name);
-        path_text real;
-        bool is_link = link && ((is_added && original && lumat_real_path(original, &real)) ||
-                                lumat_real_path(link, &real));
-        lumat_buffer_print(out, "%.*s%s", (int)((is_link ? start : world + 1) - text), text,
-                           is_link ? real.text : "");
-        free(link);
-        free(original);
-        text = is_link ? end : world + 1;
-    }
-    lumat_buffer_print(out, "%s", text);
-}
-
-static void quote_server(const server_log *log, const char *root, lumat_status status,
-                         const lumat_reporter *report)
-{
-    const buffer *lines =
-        log->errors.size && status != LUMAT_OVER_LIMIT ? &log->errors : &log->tail;
+    const server_log *log = &s->log;
+    /* The server also lists every mod that waits for one of these, which buries the cause. */
+    if (log->unmet.size && lumat_report_missing_mods(&s->mods, s->report))
+        return LUMAT_SCAN_UNMET_DEPENDENCY;
+    lumat_quote_server(log, s->root.text, status, s->report);
     if (log->unmet.size)
-        lines = &log->unmet;
-    if (!report || !report->report || !lines->size || status == LUMAT_HOST_FAILED)
-        return;
-    buffer message = {0};
-    lumat_buffer_print(&message, "the server said:");
-    add_with_real_paths(&message, lines->data, root);
-    if (!message.failed)
-        report->report(report->user,
-                       &(lumat_diagnostic){LUMAT_ERROR, "server-log", .message = message.data});
-    free(message.data);
+        return LUMAT_SCAN_UNMET_DEPENDENCY;
+    if (status == LUMAT_OVER_LIMIT && s->root.text[0])
+        return LUMAT_SCAN_TOO_SLOW;
+    if (status != LUMAT_BAD_INPUT || !log->engine.size || !log->errors.size ||
+        !strstr(log->errors.data, "attempt to call field"))
+        return LUMAT_SCAN_OTHER;
+    if (s->error)
+        lumat_set_error(s->error, "%s; the server is %s, and the game may need a newer one",
+                        s->error->message, log->engine.data);
+    return LUMAT_SCAN_MISSING_FUNCTION;
 }
 
 static void report_order(const scanner *s)
@@ -229,13 +195,9 @@ static lumat_status scan(scanner *s, lumat_scan_obstacle *obstacle, lumat_game *
     status = lumat_list_mods(&s->options, s->game.path.text, &s->mods, s->error);
     if (status == LUMAT_OK)
         status = run_until_it_loads(s);
-    *obstacle = s->log.unmet.size ? LUMAT_SCAN_UNMET_DEPENDENCY : LUMAT_SCAN_OTHER;
-    if (status != LUMAT_OK) {
-        if (status == LUMAT_OVER_LIMIT && s->root.text[0])
-            *obstacle = LUMAT_SCAN_TOO_SLOW;
-        quote_server(&s->log, s->root.text, status, s->report);
+    *obstacle = status == LUMAT_OK ? LUMAT_SCAN_OTHER : explain_failure(s, status);
+    if (status != LUMAT_OK)
         return status;
-    }
     report_order(s);
     return collect(s, out);
 }

@@ -13,6 +13,7 @@
 typedef struct known_mod {
     char *name, *path;
     char *needs;    /* Its depends and optional_depends, with commas between. */
+    char *required; /* Likewise, its depends alone. */
     buffer after;   /* Likewise, those that it was found to need. */
     bool goes_last; /* Which it needs is not known, so `after` holds all that can go before it. */
     bool is_first, is_last; /* The game's first_mod and last_mod. */
@@ -38,6 +39,8 @@ lumat_status lumat_list_mods(const lumat_scan_options *options, const char *game
 void lumat_free_mods(mod_list *mods);
 /* NULL if there is none of that name. */
 known_mod *lumat_find_mod(const mod_list *mods, const char *name, size_t length);
+/* Reports each mod that is required and absent as "missing-mod", and returns how many there are. */
+size_t lumat_report_missing_mods(const mod_list *mods, const lumat_reporter *report);
 
 /* world.c */
 
@@ -58,6 +61,7 @@ typedef struct server_log {
     buffer unmet;   /* Its words on the mods that it left out for want of another. */
     buffer called;  /* The mod whose callback it last began, if that is known. */
     buffer user;    /* Its user folder. */
+    buffer engine;  /* Its name and version. */
     size_t mod_count, loaded;
     bool is_listing, finished;
 } server_log;
@@ -66,6 +70,12 @@ void lumat_log_feed(server_log *log, const char *data, size_t size);
 /* One name of `planned` or `order`; NULL past the last. */
 const char *lumat_log_mod(const buffer *names, size_t index, size_t *length);
 void lumat_log_free(server_log *log);
+
+/* server_quote.c */
+
+/* Reports, as "server-log", the lines that best say why the server in `root` gave this status. */
+void lumat_quote_server(const server_log *log, const char *root, lumat_status status,
+                        const lumat_reporter *report);
 
 /* server.c */
 

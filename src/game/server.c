@@ -27,13 +27,14 @@ static void heard(void *user, const char *data, size_t size)
     lumat_log_feed(((watch *)user)->log, data, size);
 }
 
-/* The world is thrown away, so there is no reason to wait for a clean shutdown. */
+/* The world is thrown away, so there is no reason to wait for a clean shutdown. An old server goes
+ * on without the mods that lack another. */
 static bool goes_on(void *user)
 {
     watch *w = user;
     w->interrupted = w->options->progress &&
                      !w->options->progress(w->options->user, w->log->loaded, w->log->mod_count);
-    return !w->interrupted && !w->log->finished && !w->log->unmet.size;
+    return !w->interrupted && !w->log->finished && !(w->log->unmet.size && w->log->mod_count);
 }
 
 static lumat_status judge(const watch *w, child_end end, lumat_error *error)

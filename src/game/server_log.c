@@ -26,6 +26,12 @@ static void keep_latest(buffer *lines, const char *line)
     }
 }
 
+static void keep_first(buffer *kept, const char *text)
+{
+    if (text && !kept->size)
+        lumat_buffer_add(kept, text, strlen(text));
+}
+
 /* The Lua API gives the mods only by name, so the log is the one source of their order. It lists
  * them first, on a line that some servers break anywhere, and then names each that has loaded. */
 static void read_mods(server_log *log, const char *message)
@@ -71,14 +77,15 @@ static void read_line(server_log *log, const char *line)
     if (after(level, "INFO")) {
         read_mods(log, message);
         read_call(log, message);
-        const char *user = log->user.size ? NULL : after(message, "Detected user path: ");
-        if (user)
-            lumat_buffer_add(&log->user, user, strlen(user));
+        keep_first(&log->user, after(message, "Detected user path: "));
+        keep_first(&log->engine, after(message, PROBE_MOD ": running in "));
     }
     log->finished |= strcmp(message, PROBE_MOD ": finished") == 0;
     if (after(level, "ERROR"))
         keep_latest(&log->errors, message);
-    if (after(level, "ERROR") && !log->mod_count && strstr(message, "unsatisfied dependencies"))
+    /* An old server has a line for each mod. A new one has a heading, and then a list. */
+    if (after(level, "ERROR") && !log->mod_count &&
+        (strstr(message, "unsatisfied dependencies") || (log->unmet.size && after(message, " - "))))
         keep_latest(&log->unmet, message);
     if (!after(level, "INFO") && !after(level, "WARNING"))
         keep_latest(&log->tail, message);
@@ -119,5 +126,6 @@ void lumat_log_free(server_log *log)
     free(log->unmet.data);
     free(log->called.data);
     free(log->user.data);
+    free(log->engine.data);
     *log = (server_log){0};
 }

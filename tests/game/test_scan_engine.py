@@ -2,6 +2,7 @@
 import json
 import os
 import re
+import subprocess
 
 import pytest
 
@@ -184,6 +185,8 @@ def test_media_added_at_start_up_is_kept_and_leaves_no_file(tmp_path, monkeypatc
 
 @pytest.mark.parametrize("variable, user", [("HOME", ".minetest"), ("LUANTI_USER_PATH", ".")])
 def test_the_users_server_pack_wins_but_overrides_nothing(tmp_path, monkeypatch, variable, user):
+    if SERVER and b"RUN_IN_PLACE=1" in subprocess.check_output([SERVER[1], "--version"]):
+        pytest.skip("this server keeps the user's files beside its program")
     game = make_game(tmp_path / "game", m='core.register_node("m:n", {tiles = {"a.png"}})')
     save(game / "textures/a.png", solid(RED))
     pack = save(tmp_path / "mine" / user / "textures/server/a.png", solid(BLUE)).parent
@@ -192,3 +195,48 @@ def test_the_users_server_pack_wins_but_overrides_nothing(tmp_path, monkeypatch,
     assert scanned(game)["items"]["m:n"]["tiles"] == ["a.png"]
     lumat("bake", "a.png", "--game", tmp_path / "game.json", "-o", tmp_path / "out/x")
     assert colours(load(tmp_path / "out/x.png")) == {BLUE}
+
+
+def test_the_old_field_image_outranks_name(tmp_path):
+    game = make_game(tmp_path / "game", m="""
+        core.register_node("m:a", {tiles = {{name = "new.png", image = "old.png"}}})""")
+    assert scanned(game)["items"]["m:a"]["tiles"] == ["old.png"]
+
+
+def test_a_mod_that_registers_anothers_definition_again_does_not_own_it(tmp_path):
+    game = make_game(tmp_path / "game", mobs="""
+        core.register_entity("mobs:cow", {}) core.register_entity("mobs:pig", {})""", void="""
+        core.register_on_mods_loaded(function()
+            core.register_entity(":mobs:cow", core.registered_entities["mobs:cow"])
+            core.register_entity(":mobs:pig", {})
+        end)""")
+    entities = scanned(game)["entities"]
+    assert (entities["mobs:cow"]["mod"], entities["mobs:pig"]["mod"]) == ("mobs", "void")
+
+
+def refusal(game):
+    return lumat("scan", game, *SERVER, "-o", game.parent / "game.json", code=1).stderr
+
+
+def test_only_the_mods_that_are_absent_are_named(tmp_path):
+    game = make_game(tmp_path / "game")
+    add_mod(game / "mods", "needy", depends="absent")
+    add_mod(game / "mods", "waiting", depends="needy")
+    write(game / "mods/old/init.lua", "")
+    write(game / "mods/old/depends.txt", "welcome?\r\ngone\r\nneedy\r\n")
+    assert re.findall(r"the mod (\w+) depends on (\w+), which", refusal(game)) == [
+        ("needy", "absent"), ("old", "gone")]
+
+
+def test_mods_that_wait_for_each_other_are_named(tmp_path):
+    game = make_game(tmp_path / "game")
+    add_mod(game / "mods", "hen", depends="egg")
+    add_mod(game / "mods", "egg", depends="hen")
+    assert {"hen", "egg"} <= set(re.findall(r"\w+", refusal(game)))
+
+
+def test_a_game_that_calls_what_the_server_lacks_is_told_its_version(tmp_path):
+    engine = scanned(make_game(tmp_path / "plain"))["engine"]
+    message = refusal(make_game(tmp_path / "game", m="core.from_the_future()"))
+    assert f"the server is {engine}, and the game may need a newer one" in message
+    assert "newer" not in refusal(make_game(tmp_path / "game", m="error('a slip')"))

@@ -34,6 +34,8 @@ static const char *advice_for(lumat_scan_obstacle obstacle, const lumat_scan_opt
         return "; add that with --mods, or leave the mod out with --without";
     case LUMAT_SCAN_TOO_SLOW:
         return "; --timeout raises this limit";
+    case LUMAT_SCAN_MISSING_FUNCTION:
+        return ", which you can name with --server";
     default:
         return "";
     }
