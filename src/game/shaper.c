@@ -100,6 +100,13 @@ static lumat_status report_mesh(lumat_shaper *s, const lumat_item *node, const c
     return LUMAT_BAD_INPUT;
 }
 
+/* A server takes an ending only in lower case. */
+static bool is_sent(const char *name)
+{
+    const char *ending = strrchr(name, '.');
+    return lumat_is_media_name(name) && !strpbrk(ending, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+}
+
 /* False when memory runs out. */
 static bool read_model(lumat_shaper *s, model_file *file)
 {
@@ -107,7 +114,12 @@ static bool read_model(lumat_shaper *s, model_file *file)
     lumat_bytes bytes = {0};
     lumat_mesh *mesh = NULL;
     lumat_error error;
-    lumat_status status = lumat_check_model_size(entry->name, entry->size, &error);
+    lumat_status status = is_sent(entry->name)
+                              ? lumat_check_model_size(entry->name, entry->size, &error)
+                              : FAIL(&error, LUMAT_BAD_INPUT,
+                                     "%s: a server sends only names of a-z, A-Z, 0-9, \"_\", \".\" "
+                                     "and \"-\", with an ending in lower case",
+                                     entry->name);
     if (status == LUMAT_OK)
         status = lumat_tree_read(file->tree, entry, &bytes, &error);
     if (status == LUMAT_OK)

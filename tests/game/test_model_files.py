@@ -25,7 +25,7 @@ def assert_shows(folder, name, data, parts):
 
 @pytest.mark.parametrize("ending", files.WRITERS)
 def test_each_part_takes_the_next_tile_up_to_the_sixth(tmp_path, ending):
-    assert_shows(tmp_path, f"a.{ending.upper()}", files.WRITERS[ending](PARTS),
+    assert_shows(tmp_path, f"a.{ending}", files.WRITERS[ending](PARTS),
                  PARTS[:5] + [sum(PARTS[5:], [])])
 
 
@@ -92,6 +92,8 @@ def cut(ending):
 BAD = {
     "gone.obj": (None, 'no model is named "gone.obj"'),
     "goood.obj": (None, 'did you mean "good.obj"?'),
+    "my chair.obj": (files.obj(PARTS), "a server sends only names"),
+    "loud.OBJ": (files.obj(PARTS), "an ending in lower case"),
     "empty.b3d": (b"", "it is empty"),
     "words.obj": (b"Not a model\n", "no triangles"),
     "wide.obj": (files.obj(PARTS).decode().encode("utf-16"), "UTF-16"),
