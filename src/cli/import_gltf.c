@@ -102,9 +102,15 @@ int cli_import_gltf(const char *input, const char *folder, const cli_gltf_import
     const char *subfolder = settings->mod ? "textures" : NULL;
     char *textures = cli_need(lumat_printed("%s%s", folder, subfolder ? "/textures" : ""));
     tally t = {.folder = textures};
-    const lumat_import how = {sizeof how,          settings->model, on_material,
-                              on_declaration,      on_model,        &t,
-                              settings->keep_glow, subfolder};
+    const lumat_import how = {.struct_size = sizeof how,
+                              .model = settings->model,
+                              .material = on_material,
+                              .declaration = on_declaration,
+                              .model_written = on_model,
+                              .user = &t,
+                              .keep_glow = settings->keep_glow,
+                              .subfolder = subfolder,
+                              .model_subfolder = settings->mod ? "models" : NULL};
     lumat_error error;
     lumat_status status = lumat_gltf_import_to(input, sink, &how, &options, &error);
     free(piped.data);

@@ -77,7 +77,8 @@ static bool keep_file(saver *s, place owner)
     char *path = relative
                      ? lumat_printed("%.*s%s", (int)s->files.folder_length, s->files.path, relative)
                      : NULL;
-    file_facts there = path ? lumat_sink_facts(s->files.sink, path) : (file_facts){FILE_ABSENT};
+    file_facts there =
+        path ? lumat_sink_facts(s->files.sink, path) : (file_facts){.kind = FILE_ABSENT};
     bool in_place = there.kind == FILE_ORDINARY && !s->document->tree &&
                     same_identity(there.identity, lumat_file_facts(source).identity);
     bool kept = in_place || (path && !lumat_path_leaves_folder(relative));
