@@ -58,6 +58,9 @@ typedef struct lumat_preview_model {
     size_t surface_count;
     bool fit; /* It fills the picture. If not, it has a node's scale unless it is larger. */
     const char *error; /* Why it has no surface, for people; or NULL. */
+    /* The front's image is aligned to the world and covers this many nodes each way, so a plane
+     * or a wall shows only its bottom left. */
+    uint32_t span;
 } lumat_preview_model;
 
 /* What a plane, a sphere and the channels show of a model. Each face has the surface of that tile,

@@ -12,7 +12,7 @@ typedef struct running {
     lumat_preview_job job;
     lumat_reporter reporter;
     const cli_expressions *list; /* Where the subjects have lines. */
-    bool labels_are_origins;
+    bool shows_nodes;
     lumat_preview_totals totals;
     lumat_error error;
 } running;
@@ -25,9 +25,9 @@ static void print_bake(void *user, const lumat_preview_bake *bake)
         bake->expression, .length = (uint32_t)MIN(strlen(bake->expression), UINT32_MAX),
         .line = cli.all ? (uint32_t)bake->index + 1 : line};
     cli_findings findings = {r->preview->session, &expression,
-                             .origin = r->list                 ? r->list->origin
-                                       : r->labels_are_origins ? bake->label
-                                                               : NULL};
+                             .origin = r->list          ? r->list->origin
+                                       : r->shows_nodes ? bake->label
+                                                        : NULL};
     for (size_t i = 0; i < bake->diagnostic_count; i++) {
         const lumat_diagnostic *d = &bake->diagnostics[i];
         if (strcmp(d->code, "preview-failed") == 0)
@@ -91,7 +91,8 @@ static int sum_up(const running *r, lumat_status status)
     if (t->subjects == 1)
         cli_summary("wrote %s", r->preview->path);
     else
-        cli_summary("wrote %s: %zu of %zu materials", r->preview->path, t->shown, t->subjects);
+        cli_summary("wrote %s: %zu of %zu %s", r->preview->path, t->shown, t->subjects,
+                    r->shows_nodes ? "nodes" : "materials");
     return t->errors ? EXIT_BAD_INPUT : EXIT_OK;
 }
 
@@ -137,7 +138,7 @@ int cli_preview_nodes(const cli_preview *preview)
     if (code == EXIT_OK) {
         int param2 =
             cli_game.param2 == CLI_NO_PARAM2 ? LUMAT_PREVIEW_RESTING : (int)cli_game.param2;
-        r.labels_are_origins = true;
+        r.shows_nodes = true;
         code = finish(&r, lumat_preview_nodes(&r.job, cli_game.game, list.items, list.count, param2,
                                               &r.totals, &r.error));
     }

@@ -1,26 +1,44 @@
+#include "mesh/draw.h"
 #include "preview/job.h"
 
 #include <lumat/game_preview.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { ON_FLOOR = 1, ON_BACK_WALL = 4 };
-
-/* A model is made for one side, which its name may tell. Dyed furniture is wallmounted only to save
- * bits for its colour, and stands upright when its back is to a wall. */
-static bool hangs(const lumat_item *node)
+static bool is_named_for(const lumat_item *node, const char *side)
 {
-    if (strcmp(node->drawtype, "mesh") == 0)
-        return strstr(node->name, "wall") || strcmp(node->paramtype2, "colorwallmounted") == 0;
-    return strcmp(node->drawtype, "signlike") == 0 || strcmp(node->drawtype, "nodebox") == 0;
+    return strstr(node->name, side) || (node->mesh && strstr(node->mesh, side));
 }
 
-static uint8_t resting_param2(const lumat_item *node)
+static bool has_twin_for_walls(const lumat_game *game, const lumat_item *node)
+{
+    char *name = lumat_printed("%s_wall", node->name);
+    bool found = name && lumat_game_find(game, name);
+    free(name);
+    return found;
+}
+
+/* An inventory hangs signs, boxes and models on the back wall. But a torch or a lantern is a node
+ * for each side, with a picture for the inventory, and each looks right only on its own side. */
+static uint8_t resting_side(const lumat_game *game, const lumat_item *node)
+{
+    enum { ON_BACK_WALL = 4 };
+    if (strcmp(node->drawtype, "signlike") == 0 || strcmp(node->drawtype, "nodebox") == 0)
+        return ON_BACK_WALL;
+    if (strcmp(node->drawtype, "mesh") != 0)
+        return WALL_FLOOR;
+    if (is_named_for(node, "ceiling"))
+        return WALL_CEILING;
+    return is_named_for(node, "floor") || has_twin_for_walls(game, node) ? WALL_FLOOR
+                                                                         : ON_BACK_WALL;
+}
+
+static uint8_t resting_param2(const lumat_game *game, const lumat_item *node)
 {
     if (!node || node->type != LUMAT_NODE)
         return 0;
     if (lumat_ends_with(node->paramtype2, "wallmounted"))
-        return hangs(node) ? ON_BACK_WALL : ON_FLOOR;
+        return resting_side(game, node);
     /* A plant's style and height are in its param2, and at 0 a leveled one has no height. */
     bool is_plant = strncmp(node->drawtype, "plantlike", strlen("plantlike")) == 0;
     if (is_plant && strcmp(node->paramtype2, "leveled") == 0)
@@ -48,7 +66,7 @@ static planned_layer layer_of(const lumat_shape_layer *layer)
         planned.aspect_h = tile->down;
         planned.strip_ms = milliseconds;
     } else if (tile->animation == LUMAT_SHEET_2D) {
-        planned.look.frames = (lumat_frames){MAX(tile->across, 1), MAX(tile->down, 1)};
+        planned.look.frames = lumat_tile_frames(tile, 0, 0); /* Its size does not matter. */
         planned.look.frame_ms = milliseconds;
     }
     return planned;
@@ -80,12 +98,28 @@ static char *describe(const lumat_shape *shape, bool cubes)
     return NULL;
 }
 
+/* How many nodes the front's image covers each way. Only cubes and boxes align it to the world. */
+static uint32_t span_of_front(const lumat_shape *shape)
+{
+    const lumat_tile *front = shape->node->tiles[LUMAT_FRONT];
+    if (!front->align_style || strcmp(shape->node->drawtype, "mesh") == 0)
+        return 1;
+    for (size_t i = 0; i < shape->surface_count; i++)
+        if (shape->surfaces[i].part->tile == LUMAT_FRONT)
+            return MAX(front->scale, 1);
+    return 1;
+}
+
 /* False when memory runs out. The subject owns its detail and its surfaces. */
 static bool plan(const lumat_shape *shape, bool cubes, planned_subject *out)
 {
     planned_surface *surfaces = calloc(shape->surface_count + 1, sizeof *surfaces);
-    *out = (planned_subject){shape->node->name, describe(shape, cubes), surfaces,
-                             shape->surface_count, .on_faces = cubes};
+    uint32_t nodes = span_of_front(shape);
+    /* Only a cube's own triangles know which share of such an image each face shows. */
+    bool on_faces = cubes && !(shape->is_cube && nodes > 1);
+    *out =
+        (planned_subject){shape->node->name, describe(shape, cubes), surfaces, shape->surface_count,
+                          on_faces,          .span = nodes};
     for (size_t i = 0; i < shape->surface_count && surfaces; i++) {
         const lumat_surface *s = &shape->surfaces[i];
         surfaces[i] = (planned_surface){s->part,
@@ -137,7 +171,8 @@ lumat_status lumat_preview_nodes(const lumat_preview_job *job, const lumat_game 
     lumat_shape_list shapes = {0};
     uint8_t *poses = malloc(count + 1);
     for (size_t i = 0; i < count && poses; i++)
-        poses[i] = param2 == LUMAT_PREVIEW_RESTING ? resting_param2(items[i]) : (uint8_t)param2;
+        poses[i] =
+            param2 == LUMAT_PREVIEW_RESTING ? resting_param2(game, items[i]) : (uint8_t)param2;
     status = poses && lumat_shaper_create(&options, &shaper) == LUMAT_OK
                  ? lumat_node_shapes(shaper, items, poses, count, &shapes, error)
                  : OUT_OF_MEMORY(error);

@@ -60,7 +60,8 @@ void lumat_bake_subject(const lumat_preview_job *job, const planned_subject *pla
                                        .label = plan->label,
                                        .detail = plan->detail,
                                        .surfaces = out->surfaces,
-                                       .fit = plan->fit};
+                                       .fit = plan->fit,
+                                       .span = plan->span};
     if (out->out_of_memory) {
         out->model.error = lumat_status_text(LUMAT_NO_MEMORY);
         return;

@@ -27,6 +27,7 @@ typedef struct planned_subject {
     size_t surface_count;
     bool on_faces; /* It is shown as lumat_preview_faces() gives it, without its triangles. */
     bool fit;
+    uint32_t span;
     bool lacks_albedo; /* It is a texture of companions alone, shown on white. */
 } planned_subject;
 

@@ -137,10 +137,11 @@ vec3 lumat_channel_colour(const lumat_texel *t, channel which)
         [CHANNEL_OCCLUSION] = t->occlusion,   [CHANNEL_HEIGHT] = t->height,
         [CHANNEL_SMOOTHNESS] = t->smoothness, [CHANNEL_METAL] = t->metal ? 1 : 0,
         [CHANNEL_POROSITY] = t->porosity,     [CHANNEL_SCATTERING] = t->scattering,
-        [CHANNEL_EMISSION] = t->emission,     [CHANNEL_F0] = t->f0[0]};
-    /* A metal's F0 is a colour, and any other's a number. */
-    if (which == CHANNEL_ALBEDO || (which == CHANNEL_F0 && t->metal))
-        return vec3_of(which == CHANNEL_F0 ? t->f0 : t->albedo);
+        [CHANNEL_EMISSION] = t->emission};
+    if (which == CHANNEL_ALBEDO)
+        return vec3_of(t->albedo);
+    if (which == CHANNEL_F0)
+        return (vec3){as_data(t->f0[0]), as_data(t->f0[1]), as_data(t->f0[2])};
     if (which == CHANNEL_METAL && named)
         return vec3_of(named->f0);
     if (which != CHANNEL_NORMAL)

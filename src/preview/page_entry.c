@@ -256,7 +256,7 @@ static void describe_model(encoder *e, const lumat_preview_model *model)
     buffer *out = &e->entry->members;
     framing frame = lumat_model_framing(model);
     const shadow *s = &frame.shadow;
-    lumat_buffer_print(out, ",\"model\":{\"scale\":");
+    lumat_buffer_print(out, ",\"model\":{\"span\":%" PRIu32 ",\"scale\":", MAX(model->span, 1));
     lumat_page_add_numbers(out, &frame.scale, 1);
     lumat_buffer_print(out, ",\"shadow\":[");
     lumat_page_add_numbers(

@@ -172,7 +172,8 @@ lumat_status lumat_draw_surfaces(const lumat_preview_model *model, const framing
 
 #define TOO_MANY_TRIANGLES "it has too many triangles to draw, or they lie too deep on one another"
 
-lumat_status lumat_draw_subject(const lumat_preview_subject *subject,
+/* `span` is as in a model. */
+lumat_status lumat_draw_subject(const lumat_preview_subject *subject, uint32_t span,
                                 const lumat_preview_options *options, channel which, canvas target,
                                 const lumat_runner *runner);
 lumat_status lumat_draw_model(const lumat_preview_model *model,

@@ -10,7 +10,8 @@ typedef struct plane {
     lumat_mesh_part part;
 } plane;
 
-static void make_plane(plane *out, uint32_t repeats)
+/* The image repeats from the bottom left corner. */
+static void make_plane(plane *out, float repeats)
 {
     static const uint32_t indices[] = {0, 2, 1, 1, 2, 3};
     const lumat_face *front = lumat_cube_face(FRONT_FACE);
@@ -23,8 +24,8 @@ static void make_plane(plane *out, uint32_t repeats)
             out->tangents[corner][i] = front->right[i];
         }
         out->tangents[corner][3] = 1;
-        out->uvs[corner][0] = u * (float)repeats;
-        out->uvs[corner][1] = v * (float)repeats;
+        out->uvs[corner][0] = u * repeats;
+        out->uvs[corner][1] = ceilf(repeats) - (1 - v) * repeats;
     }
     out->part = (lumat_mesh_part){
         *out->positions, *out->normals, *out->tangents, *out->uvs, 4, indices, 6, FRONT_FACE};
@@ -40,7 +41,7 @@ static bool is_solid(const lumat_preview_subject *subject)
     return true;
 }
 
-lumat_status lumat_draw_subject(const lumat_preview_subject *subject,
+lumat_status lumat_draw_subject(const lumat_preview_subject *subject, uint32_t span,
                                 const lumat_preview_options *options, channel which, canvas target,
                                 const lumat_runner *runner)
 {
@@ -66,7 +67,7 @@ lumat_status lumat_draw_subject(const lumat_preview_subject *subject,
     } else if (shown.shape == LUMAT_PREVIEW_SPHERE) {
         place.shadow = (shadow){{0, -SPHERE_RADIUS, 0}, .reach = SPHERE_RADIUS};
     } else {
-        make_plane(&front, MAX(shown.wall, 1));
+        make_plane(&front, (float)MAX(shown.wall, 1) / (float)MAX(span, 1));
         surfaces[FRONT_FACE].part = &front.part;
         model = (lumat_preview_model){.surfaces = &surfaces[FRONT_FACE], .surface_count = 1};
     }
@@ -82,7 +83,7 @@ lumat_status lumat_draw_model(const lumat_preview_model *model,
     lumat_preview_options shown = *options;
     if (shown.shape != LUMAT_PREVIEW_CUBE && model->surface_count) {
         lumat_preview_subject subject = lumat_preview_faces(model);
-        return lumat_draw_subject(&subject, &shown, CHANNEL_LIT, target, runner);
+        return lumat_draw_subject(&subject, model->span, &shown, CHANNEL_LIT, target, runner);
     }
     shown.shape = LUMAT_PREVIEW_CUBE;
     if (!shown.turned)
@@ -116,7 +117,7 @@ static lumat_status render(const lumat_preview_subject *subject, const lumat_pre
     if (!target.pixels)
         return OUT_OF_MEMORY(error);
     status = model ? lumat_draw_model(&checked, &settings, target, runner)
-                   : lumat_draw_subject(subject, &settings, CHANNEL_LIT, target, runner);
+                   : lumat_draw_subject(subject, 1, &settings, CHANNEL_LIT, target, runner);
     if (status != LUMAT_OK) {
         free(target.pixels);
         return status == LUMAT_OVER_LIMIT ? FAIL(error, status, TOO_MANY_TRIANGLES)

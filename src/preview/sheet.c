@@ -162,7 +162,8 @@ static void write_under(const lumat_sheet *s, canvas picture, const char *text, 
 }
 
 static lumat_status draw_channels(const lumat_sheet *s, const lumat_preview_subject *subject,
-                                  size_t left, size_t top, const lumat_runner *runner)
+                                  uint32_t span, size_t left, size_t top,
+                                  const lumat_runner *runner)
 {
     lumat_preview_options flat = s->options;
     flat.shape = LUMAT_PREVIEW_PLANE;
@@ -175,7 +176,7 @@ static lumat_status draw_channels(const lumat_sheet *s, const lumat_preview_subj
         canvas swatch = {pixel_at(s, left + i % CHANNEL_COLUMNS * (s->swatch + s->gap),
                                   top + i / CHANNEL_COLUMNS * (s->options.size - s->swatch)),
                          s->width, s->swatch};
-        status = lumat_draw_subject(subject, &flat, which, swatch, runner);
+        status = lumat_draw_subject(subject, span, &flat, which, swatch, runner);
         write_under(s, swatch, lumat_channel_name(which), 1);
     }
     return status;
@@ -203,7 +204,7 @@ static lumat_status draw_card(const lumat_sheet *s, size_t index,
     size_t top = s->top + index / o->columns * (s->card_height + s->gap / 2);
     canvas card = {pixel_at(s, left, top), s->width, o->size};
     lumat_status status = model ? lumat_draw_model(model, o, card, runner)
-                                : lumat_draw_subject(subject, o, CHANNEL_LIT, card, runner);
+                                : lumat_draw_subject(subject, 1, o, CHANNEL_LIT, card, runner);
     if (status != LUMAT_OK)
         return status;
     if (model && model->error)
@@ -212,7 +213,9 @@ static lumat_status draw_card(const lumat_sheet *s, size_t index,
     const char *label = s->fitted.texts ? s->fitted.texts[index] : subject->label;
     if (label)
         write_under(s, card, label, s->fitted.lines);
-    return o->channels ? draw_channels(s, subject, left + o->size + s->gap, top, runner) : LUMAT_OK;
+    if (!o->channels)
+        return LUMAT_OK;
+    return draw_channels(s, subject, model ? model->span : 1, left + o->size + s->gap, top, runner);
 }
 
 lumat_status lumat_sheet_draw(lumat_sheet *sheet, size_t index,

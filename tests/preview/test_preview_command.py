@@ -2,6 +2,7 @@
 import base64
 import io
 import json
+import re
 import unicodedata
 from html.parser import HTMLParser
 
@@ -10,7 +11,7 @@ import pytest
 from PIL import Image
 
 from preview_cases import WHITE, material, render
-from support.command import json_lines, lumat
+from support.command import ROOT, json_lines, lumat
 from support.images import colours, load, noise, solid
 
 HOSTILE = "</script><img src=x onerror=alert(1)><!-- \"é\u2028"
@@ -195,3 +196,14 @@ def test_a_light_of_any_length_or_spacing_is_only_a_direction(tmp_path):
     pictures = {render(tmp_path, name, "--light", light, shape="sphere").tobytes()
                 for light in ("-1,1,0", "-1e30, 1e30, 0", "-.001,+.001,0 ")}
     assert len(pictures) == 1
+
+
+def test_the_shaders_faces_are_the_librarys(tmp_path):
+    """Clients copy the shader alone, so it must spell out the table that a page is given."""
+    lumat("preview", "[fill:1x1:red", "-o", "a.html", cwd=tmp_path)
+    settings = re.search('id="settings">(.*?)</script>', (tmp_path / "a.html").read_text())[1]
+    rows = re.findall(r"[UVN]\[6\] = vec3\[6\]\((.*)\)", (ROOT / "shaders/lumat.glsl").read_text())
+    axes = {sign + name: axis * int(sign + "1") for sign in ("", "-")
+            for name, axis in zip("XYZ", np.eye(3))}
+    spelt = np.hstack([[axes[word] for word in row.split(", ")] for row in rows])
+    assert spelt.tolist() == json.loads(settings)["faces"]

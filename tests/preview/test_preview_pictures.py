@@ -150,7 +150,7 @@ def test_channels_lie_beside_the_render(tmp_path):
     values, counts = np.unique(sheet[:, 140:, :3].reshape(-1, 3), axis=0, return_counts=True)
     swatches = {tuple(value) for value in values[counts > 2000].tolist()}
     paper = tuple(sheet[0, 0, :3])
-    albedo, normal, f0, gold = (10, 200, 90), (200, 128, 232), (9, 179, 55), (249, 228, 164)
+    albedo, normal, f0, gold = (10, 200, 90), (200, 128, 232), (1, 114, 10), (249, 228, 164)
     greys = {(level,) * 3 for level in (77, 150, 180, 0, 128)}
     assert swatches == {paper, albedo, normal, f0, gold, *greys}
 

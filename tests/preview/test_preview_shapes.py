@@ -266,13 +266,27 @@ Mesh { 4; -1;-1;0;, 1;-1;0;, 1;1;0;, -1;1;0;; 1; 4;0,1,2,3;; }
     assert show(folder, "mob.x", "red.png", *FRONT, *UNLIT, *CLEAR)[60, 64, 3] == 0
 
 
-@pytest.mark.parametrize("name, paramtype2, param2", [
-    ("torch", "wallmounted", 1), ("torch_wall", "wallmounted", 4), ("sofa", "colorwallmounted", 4)])
-def test_a_wallmounted_model_rests_on_the_side_that_it_was_made_for(folder, name, paramtype2,
-                                                                    param2):
-    mesh = write_obj(folder / "media/a.obj", [[square(0.3)]])
-    game = scan(folder, **{name: {"drawtype": "mesh", "paramtype2": paramtype2, "mesh": mesh,
-                                  "tiles": ["red.png"]}})
-    for asked in (1, 4):
+@pytest.mark.parametrize("name, mesh, param2", [
+    ("cabinet", "a.obj", 4), ("torch", "a.obj", 1), ("torch_wall", "a.obj", 4),
+    ("lamp", "lamp_floor.obj", 1), ("lamp_ceiling", "a.obj", 0)])
+def test_a_wallmounted_model_rests_on_the_side_that_it_was_made_for(folder, name, mesh, param2):
+    write_obj(folder / "media" / mesh, [[square(0.3, 0.2, 0.1)], [[(0, -0.4, 0), *square(0.2)[1:3]]]])
+    model = {"drawtype": "mesh", "paramtype2": "wallmounted", "mesh": mesh,
+             "tiles": ["red.png", "green.png"]}
+    game = (*scan(folder, **{name: model, "torch_wall": model}), "--nodes", f"m:{name}")
+    for asked in (0, 1, 4):
         same = np.array_equal(show(folder, *game), show(folder, *game, "--param2", asked))
         assert same == (asked == param2)
+
+
+def test_a_world_aligned_tile_shows_one_nodes_share_on_each_shape(folder):
+    art = np.minimum(noise(1, 4), 220) | np.uint8([0, 0, 0, 255])
+    material(folder / "media", "wide", art, specular=GLOW)
+    tiles = [{"name": "wide.png", "align_style": "world", "scale": 4}]
+
+    def on(shape, *options):
+        return show_node(folder, *UNLIT, *FRONT, "--shape", shape, *options, size=96, tiles=tiles)
+
+    assert colours(on("plane")) == colours(on("cube")[30:66, 30:66]) == {tuple(art[3, 0])}
+    assert np.array_equal(on("wall"), art[1:, :3].repeat(32, 0).repeat(32, 1))
+    assert colours(on("plane", "--channels")) & colours(art) == {tuple(art[3, 0])}
