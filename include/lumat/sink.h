@@ -76,7 +76,8 @@ typedef struct lumat_batch lumat_batch;
 
 /* NULL when memory runs out, which the calls below take and report. */
 LUMAT_API lumat_batch *lumat_batch_begin(lumat_sink *sink);
-/* After a commit, `reporter` gets a "stale-companion" note for each one removed or left. */
+/* After a commit, `reporter` gets a "stale-companion" note for each one removed or left, and a
+ * "kept-line" note for each line of a merged file that prevails over a new one. */
 LUMAT_API void lumat_batch_report_to(lumat_batch *batch, const lumat_reporter *reporter);
 LUMAT_API lumat_status lumat_batch_add(lumat_batch *batch, const char *path, const void *data,
                                        size_t size);

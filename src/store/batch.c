@@ -58,10 +58,10 @@ void lumat_batch_report_to(lumat_batch *batch, const lumat_reporter *reporter)
         batch->reporter = *reporter;
 }
 
-void lumat_batch_note(lumat_batch *batch, const char *path, const char *fate)
+void lumat_batch_note(lumat_batch *batch, const char *code, const char *path, const char *fate)
 {
     char *place = lumat_sink_locate(batch->sink, path);
-    NOTE(&batch->notes, LUMAT_NOTE, "stale-companion", NULL, "%s %s", place ? place : path, fate);
+    NOTE(&batch->notes, LUMAT_NOTE, code, NULL, "%s %s", place ? place : path, fate);
     free(place);
 }
 
@@ -108,7 +108,7 @@ static lumat_status stage_in_folder(lumat_batch *batch, staged *file, const char
     file_facts facts = lumat_file_facts(place);
     file->existed = facts.kind != FILE_ABSENT;
     if (facts.kind == FILE_ORDINARY && right != RIGHT_MERGED &&
-        lumat_sink_protects(sink, facts.identity, right == RIGHT_OWNED))
+        lumat_sink_protects(sink, place, facts.identity, right == RIGHT_OWNED))
         return lumat_sink_refuse(sink, place, &batch->error);
     if (file->removes)
         return facts.kind == FILE_ORDINARY

@@ -32,7 +32,7 @@ static void settle_stale(lumat_batch *batch, const char *companion, const char *
     bool goes = came_with(sink, companion, albedo);
     if (goes)
         lumat_batch_remove(batch, companion);
-    lumat_batch_note(batch, companion,
+    lumat_batch_note(batch, "stale-companion", companion,
                      goes ? "is removed, since the new material has no such plane"
                           : "was there already, and will pass for a companion");
 }

@@ -110,6 +110,67 @@ void lumat_merge_text(lumat_merge how, text_part old, text_part fresh, buffer *o
         add_part(out, old);
 }
 
+static void note_kept(lumat_batch *batch, const char *path, text_part kept, text_part ours)
+{
+    char *fate = lumat_printed("keeps \"%.*s\"; remove that line to get \"%.*s\"", (int)kept.length,
+                               kept.start, (int)ours.length, ours.start);
+    if (fate)
+        lumat_batch_note(batch, "kept-line", path, fate);
+    else
+        lumat_batch_fail(batch, LUMAT_NO_MEMORY, NULL);
+    free(fate);
+}
+
+static void note_kept_settings(lumat_batch *batch, const char *path, text_part old, text_part fresh)
+{
+    setting theirs;
+    for (setting ours; lumat_take_setting(&fresh, &ours);)
+        if (!is_list(ours.key) && lumat_find_setting(old, ours.key, &theirs) &&
+            !lumat_same_text(theirs.value, ours.value))
+            note_kept(batch, path, lumat_trimmed(theirs.whole), lumat_trimmed(ours.whole));
+}
+
+/* The length of all but a line's last word: what it sets. 0 for a comment. */
+static size_t subject_length(text_part line)
+{
+    const char *space = line.length ? memrchr(line.start, ' ', line.length) : NULL;
+    return space && line.start[0] != '#' ? (size_t)(space - line.start) : 0;
+}
+
+/* Maps each subject to the offset of its last line. */
+static bool map_subjects(text_part text, index_map *out)
+{
+    bool fits = true;
+    for (text_part line, rest = lumat_after_bom(text); fits && lumat_take_line(&rest, &line);) {
+        line = lumat_trimmed(line);
+        size_t length = subject_length(line);
+        fits = !length || lumat_map_set(out, line.start, length, (size_t)(line.start - text.start));
+    }
+    return fits;
+}
+
+static void note_kept_lines(lumat_batch *batch, const char *path, text_part old, text_part fresh)
+{
+    index_map theirs = {0};
+    index_map ours = {0};
+    if (!map_subjects(old, &theirs) || !map_subjects(fresh, &ours))
+        lumat_batch_fail(batch, LUMAT_NO_MEMORY, NULL);
+    for (text_part line, rest = lumat_after_bom(fresh); lumat_take_line(&rest, &line);) {
+        line = lumat_trimmed(line);
+        size_t length = subject_length(line);
+        size_t at = lumat_map_get(&theirs, line.start, length);
+        if (at == NOT_IN_MAP ||
+            lumat_map_get(&ours, line.start, length) != (size_t)(line.start - fresh.start))
+            continue;
+        text_part kept;
+        lumat_take_line(&(text_part){old.start + at, old.length - at}, &kept);
+        if (!lumat_same_text(lumat_trimmed(kept), line))
+            note_kept(batch, path, lumat_trimmed(kept), line);
+    }
+    lumat_map_free(&theirs);
+    lumat_map_free(&ours);
+}
+
 lumat_status lumat_batch_merge(lumat_batch *batch, const char *path, lumat_merge how,
                                const char *text, size_t size)
 {
@@ -122,8 +183,13 @@ lumat_status lumat_batch_merge(lumat_batch *batch, const char *path, lumat_merge
         return status == LUMAT_OK ? lumat_batch_add(batch, path, text, size)
                                   : lumat_batch_fail(batch, status, &error);
     buffer merged = {0};
-    lumat_merge_text(how, (text_part){(char *)old.data, old.size}, (text_part){text, size},
-                     &merged);
+    const text_part theirs = {(char *)old.data, old.size};
+    const text_part ours = {text, size};
+    lumat_merge_text(how, theirs, ours, &merged);
+    if (how == LUMAT_MERGE_SETTINGS)
+        note_kept_settings(batch, path, theirs, ours);
+    else if (how == LUMAT_MERGE_LINES)
+        note_kept_lines(batch, path, theirs, ours);
     if (how != LUMAT_MERGE_KEEP && memchr(old.data, 0, old.size))
         status = FAIL(&error, LUMAT_BAD_INPUT,
                       "cannot add to the %s that is there: it is UTF-16 or not text; save it as "

@@ -2,10 +2,28 @@
 #include "store/sink.h"
 
 #include "core/context.h"
+#include "os/paths.h"
+#include "store/own_output.h"
 #include "store/tree.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+/* "new/../pack" leads nowhere until new/ is made, and would hide what is in pack/ until then. */
+static char *settled(char *path)
+{
+    bool goes_astray = false;
+    for (char *up = path; up && !goes_astray && (up = strstr(up, "/..")); up++) {
+        *up = '\0';
+        goes_astray = path[0] && (up[3] == '/' || !up[3]) && !lumat_is_folder(path);
+        *up = '/';
+    }
+    if (!goes_astray)
+        return path;
+    char *future = lumat_future_path(path);
+    free(path);
+    return future;
+}
 
 static lumat_status create(sink_kind kind, const char *path, size_t length,
                            const lumat_sink_options *options, lumat_sink **out, lumat_error *error)
@@ -16,7 +34,7 @@ static lumat_status create(sink_kind kind, const char *path, size_t length,
     if (!out || (!path && kind != SINK_CALLBACK) ||
         (options && !lumat_copy_options(&chosen, sizeof chosen, options)))
         return FAIL(error, LUMAT_BAD_ARGUMENT, "bad argument");
-    char *copy = path ? strndup(path, length) : NULL;
+    char *copy = path ? settled(strndup(path, length)) : NULL;
     *out = copy || !path ? calloc(1, sizeof **out) : NULL;
     if (!*out) {
         free(copy);
@@ -124,7 +142,30 @@ lumat_status lumat_sink_guard_identity(lumat_sink *sink, file_identity file)
     return LUMAT_OK;
 }
 
-bool lumat_sink_protects(const lumat_sink *sink, file_identity file, bool is_own)
+/* A folder's tree does not list what lies under a name that starts with "_" or ".". */
+static bool is_hidden_original(const lumat_sink *sink, const char *place)
+{
+    path_text real;
+    if (!sink->tree_count || !lumat_real_path(place, &real) ||
+        (!strstr(real.text, "/_") && !strstr(real.text, "/.")))
+        return false;
+    bool is_in_source = false;
+    for (char *slash; !is_in_source && (slash = strrchr(real.text, '/'));) {
+        *slash = '\0';
+        file_facts folder = lumat_file_facts(real.text);
+        for (size_t i = 0; i < sink->tree_count && folder.kind == FILE_FOLDER; i++)
+            is_in_source |= same_identity(sink->trees[i]->identity, folder.identity);
+    }
+    if (!is_in_source)
+        return false;
+    lumat_bytes bytes;
+    lumat_read_file(place, 0, &bytes, NULL);
+    bool is_own = lumat_is_own_file(bytes, sink->max_memory);
+    free(bytes.data);
+    return !is_own;
+}
+
+bool lumat_sink_protects(const lumat_sink *sink, const char *place, file_identity file, bool is_own)
 {
     if (sink->force)
         return false;
@@ -137,8 +178,9 @@ bool lumat_sink_protects(const lumat_sink *sink, file_identity file, bool is_own
         if (held == HELD_READ || (held == HELD_UNREAD && !is_own &&
                                   !lumat_tree_is_own(sink->trees[i], entry, sink->max_memory)))
             return true;
+        is_own |= held == HELD_UNREAD;
     }
-    return false;
+    return !is_own && is_hidden_original(sink, place);
 }
 
 lumat_status lumat_sink_refuse(lumat_sink *sink, const char *place, lumat_error *error)
@@ -177,8 +219,12 @@ bool lumat_sink_is_in_source(const lumat_sink *sink, const char *path)
 
 bool lumat_sink_would_refuse(const lumat_sink *sink, const char *path, bool is_own)
 {
-    file_facts facts = lumat_sink_facts(sink, path);
-    return facts.kind == FILE_ORDINARY && lumat_sink_protects(sink, facts.identity, is_own);
+    char *place = sink->kind == SINK_FOLDER ? lumat_sink_locate(sink, path) : NULL;
+    file_facts facts = lumat_file_facts(place);
+    bool refuses =
+        facts.kind == FILE_ORDINARY && lumat_sink_protects(sink, place, facts.identity, is_own);
+    free(place);
+    return refuses;
 }
 
 lumat_status lumat_sink_require_free(lumat_sink *sink, const char *path, bool is_own,

@@ -44,7 +44,8 @@ char *lumat_sink_locate(const lumat_sink *sink, const char *path);
 file_facts lumat_sink_facts(const lumat_sink *sink, const char *path);
 /* Whether a file is safe from this run. `is_own` vouches for one that cannot show that lumat
  * wrote it. */
-bool lumat_sink_protects(const lumat_sink *sink, file_identity file, bool is_own);
+bool lumat_sink_protects(const lumat_sink *sink, const char *place, file_identity file,
+                         bool is_own);
 /* Counts a refusal, and says why. */
 lumat_status lumat_sink_refuse(lumat_sink *sink, const char *place, lumat_error *error);
 /* Refuses now what writing would refuse, before the work is done. */
@@ -84,8 +85,8 @@ void lumat_batch_join(lumat_batch *whole, lumat_batch *part);
 /* The batch's first failure so far. */
 lumat_status lumat_batch_check(const lumat_batch *batch, lumat_error *error);
 lumat_sink *lumat_batch_sink(const lumat_batch *batch);
-/* Keeps a note on a stale companion for the commit. */
-void lumat_batch_note(lumat_batch *batch, const char *path, const char *fate);
+/* Keeps a note on a file for the commit. */
+void lumat_batch_note(lumat_batch *batch, const char *code, const char *path, const char *fate);
 
 /* material_files.c */
 

@@ -3,6 +3,7 @@
 
 #include "store/own_output.h"
 
+#include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zip.h>
@@ -69,6 +70,15 @@ static lumat_status write_zip(const lumat_sink *sink, const uint8_t *spool, luma
     return status;
 }
 
+static uint32_t checksum_of(const char *path)
+{
+    lumat_bytes bytes;
+    lumat_read_file(path, 0, &bytes, NULL);
+    uint32_t checksum = libdeflate_crc32(0, bytes.data, bytes.size);
+    free(bytes.data);
+    return checksum;
+}
+
 lumat_status lumat_sink_finish(lumat_sink *sink, lumat_error *error)
 {
     if (sink->is_broken)
@@ -76,14 +86,17 @@ lumat_status lumat_sink_finish(lumat_sink *sink, lumat_error *error)
     if (!sink->spool)
         return LUMAT_OK;
     file_facts before = lumat_file_facts(sink->path);
-    if (before.kind == FILE_ORDINARY && lumat_sink_protects(sink, before.identity, false))
+    if (before.kind == FILE_ORDINARY &&
+        lumat_sink_protects(sink, sink->path, before.identity, false))
         return lumat_sink_refuse(sink, sink->path, error);
     const uint8_t *spool = lumat_output_map(sink->spool, MAX(sink->spooled, 1));
     if (!spool)
         return lumat_io_failed(error, "write", sink->path);
     qsort(sink->entries, sink->entry_count, sizeof *sink->entries, compare_entries);
+    uint32_t old_checksum = checksum_of(sink->path);
     lumat_status status = write_zip(sink, spool, error);
-    sink->totals.replaced += status == LUMAT_OK && before.kind != FILE_ABSENT;
+    sink->totals.replaced +=
+        status == LUMAT_OK && before.kind != FILE_ABSENT && checksum_of(sink->path) != old_checksum;
     lumat_output_unmap(spool, MAX(sink->spooled, 1));
     lumat_output_discard(sink->spool);
     sink->spool = NULL;

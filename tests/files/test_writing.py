@@ -35,11 +35,16 @@ def material(stem, seed):
     "preview plain.png --pack base -o base/wood.png",
     "export plain.png --pack base -o base/mine.glb",
     "bake --all --pack base -o base/mine.zip",
+    "bake plain.png --pack base -o new/../base/wood",
+    "bake --all --pack addon --pack base -o new/deeper/../../base",
+    "bake --all --pack base -o new/../base/mine.zip",
+    "bake plain.png --pack base -o base/_work/wood",
+    "bake plain.png -o base/_work/wood",
 ])
 def test_an_original_is_replaced_only_by_force(command, tmp_path):
     write_pack(tmp_path, {**material("base/wood", 1), "base/plain.png": noise(2, 4),
                           "addon/wood.png": noise(3, 4), "base/mine.glb": b"mine" * 9,
-                          "base/mine.zip": b"mine" * 9})
+                          "base/mine.zip": b"mine" * 9, **material("base/_work/wood", 4)})
     os.symlink("base", "link")
     before = contents(tmp_path)
     assert "--force" in lumat(*command.split(), code=1).stderr
@@ -51,7 +56,8 @@ def test_an_original_is_replaced_only_by_force(command, tmp_path):
 @pytest.mark.parametrize("source", [[], ["--pack", "."], ["--media", "."]])
 @pytest.mark.parametrize("command", [
     "bake --all -o out", "bake --all -o out --level 6", "bake --all -o out --level 12",
-    "bake --all -o out.zip", "bake wood.png -o out/wood", "export --all -o out/x.gltf",
+    "bake --all -o out.zip", "bake --all -o _out",
+    "bake wood.png -o out/wood", "export --all -o out/x.gltf",
     "export --all -o x.glb", "preview --all -o x.html", "preview --all --size 16 -o out/x.png"])
 def test_a_rerun_inside_a_source_gives_what_a_first_run_would(command, source, tmp_path):
     for folder, seeds in (("twice", [1, 2]), ("once", [2])):
@@ -193,3 +199,10 @@ def test_a_frame_of_a_still_is_the_whole_image(tmp_path):
     lumat("export", "a.png", "--pack", "in", "--frame", "0", "-o", "a.glb")
     lumat("import", "a.glb", "-o", "out")
     assert np.array_equal(load(tmp_path / "out/a.png"), still)
+
+
+def test_a_zip_that_is_unchanged_does_not_count_as_replaced(tmp_path):
+    for seed, is_replaced in ((1, False), (1, False), (2, True)):
+        write_pack(tmp_path, material("base/wood", seed))
+        done = lumat("bake", "--all", "--pack", "base", "-o", "out.zip")
+        assert ("replaced" in done.stderr) == is_replaced

@@ -137,7 +137,9 @@ def test_only_what_the_rules_allow_ever_changes(seed, command, tmp_path):
     before = contents(start)
     outcomes = []
     for fail_at in itertools.count(1):
-        folder = shutil.copytree(start, tmp_path / str(fail_at))
+        # Some outputs hold their own absolute path, so every run has the same one.
+        shutil.rmtree(tmp_path / "run", ignore_errors=True)
+        folder = shutil.copytree(start, tmp_path / "run")
         done = run(arguments, folder, fail_at)
         outcomes.append((done, contents(folder)))
         if "(injected failure)" not in done.stderr:
