@@ -52,8 +52,9 @@ static const lumat_code_help codes[] = {
     {"unmapped", "textures keep their names, which a game may not use", "Name them in a table."},
     {"too-large", "a result would be past a limit", "Choose a smaller size, or fewer frames."},
     {"bad-texture-set", "a texture set breaks Bedrock's rules", "Correct its .texture_set.json."},
-    {"unknown-map", "a name begins like a material's, but ends in no known kind of map",
-     "If it is one of its maps, end its name in _Color, _Normal, _Roughness or the like."},
+    {"unknown-map", "images that may be maps became textures of their own",
+     "If one is a map, end its name in _Color, _Normal, _Roughness or the like, or name it in a "
+     "texture set."},
     {"not-imported", "files were not imported", NULL},
     {"stale-companion", "a file that was already there will dress a new texture",
      "Remove it unless it belongs."},

@@ -83,3 +83,16 @@ def test_even_ramp_of_16_bits_has_one_slope(tmp_path):
     Image.fromarray(ramp).save(tmp_path / "in/dune_Displacement.png")
     run(tmp_path, {})
     assert set(load(tmp_path / "out/dune_n.png")[250, 8:-8, 0].tolist()) == {126}
+
+
+@pytest.mark.parametrize("name, image, is_doubted", [
+    ("normal_slate", solid(FLAT), True), ("roughness_slate", grey(9), True),
+    ("slate_translucency", grey(9), True), ("normal_chest", COLOUR, False)])
+def test_map_that_joins_nothing_is_said(tmp_path, name, image, is_doubted):
+    lines = run(tmp_path, {"slate.png": COLOUR, f"{name}.png": image})
+    assert written(tmp_path) == {"slate", name} and ("unknown-map" in codes(lines)) == is_doubted
+
+
+def test_texture_may_be_named_by_one_letter(tmp_path):
+    run(tmp_path, {"d.png": COLOUR, "d_height.png": grey(9)})
+    assert written(tmp_path) == {"d", "d_n"}

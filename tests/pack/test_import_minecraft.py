@@ -63,6 +63,21 @@ def test_overlay_has_its_own_animation_or_none(tmp_path):
     assert (frames(tmp_path, "a.png"), frames(tmp_path, "b.png")) == ([2, 1], [3, 4])
 
 
+@pytest.mark.parametrize("folder", ["new", "_new"])
+def test_settings_come_from_the_overlay_that_applies(tmp_path, folder):
+    run(tmp_path, {"pack.mcmeta": overlays({"pack_format": 9}, (folder, {"formats": 9})),
+                   BLOCK + "a.png": strip(1), f"{folder}/{BLOCK}a_glow.png": strip(200),
+                   EMISSIVE: "suffix.emissive=_e", "backup/" + EMISSIVE: "suffix.emissive=_x",
+                   f"{folder}/{EMISSIVE}": "suffix.emissive=_glow"})
+    assert frames(tmp_path, "a.png") == [200]
+
+
+@pytest.mark.parametrize("description", [[1], {"animation": True}, {"animation": {"frames": 2}}])
+def test_mcmeta_of_the_wrong_form_is_said(tmp_path, description):
+    lines = run(tmp_path, {BLOCK + "a.png": strip(1, 2), BLOCK + "a.png.mcmeta": description}, code=1)
+    assert said(lines, "bad-animation") and frames(tmp_path, "a.png") == [1, 2]
+
+
 def test_broken_pack_mcmeta_is_said(tmp_path):
     lines = run(tmp_path, {"pack.mcmeta": '{"pack": {', BLOCK + "a.png": strip(1)})
     assert [(line["file"], line["severity"]) for line in lines[:-1]] == [("pack.mcmeta", "warning")]
@@ -123,6 +138,22 @@ def test_bedrock_pack_with_no_texture_set_has_no_loose_maps(tmp_path):
     files = contents(tmp_path / "out")
     assert "cell_normal.png" in files and frames(tmp_path, "a.png") == [2]
     assert b"pack.description" not in files["texture_pack.conf"]
+
+
+def test_flipbook_may_name_a_sets_colour_or_nothing(tmp_path):
+    lines = run(tmp_path, {
+        BEDROCK + "c.png": strip(1, 2), BEDROCK + "a.texture_set.json": texture_set(color="c"),
+        "textures/flipbook_textures.json": [
+            {"flipbook_texture": BEDROCK + name, "frames": [1, 0], "ticks_per_frame": 2,
+             "blend_frames": "false"} for name in ("c", "gone")]})
+    assert frames(tmp_path, "a.png") == [2, 1] and "gone" in said(lines, "not-followed")[0]["message"]
+
+
+def test_misspelt_layer_and_the_map_that_it_strands_are_said(tmp_path):
+    lines = run(tmp_path, {"a.png": strip(1), "a_mer.png": strip(2), "a.texture_set.json": texture_set(
+        color="a", metallness_emissive_roughness="a_mer")})
+    assert "metallness" in said(lines, "bad-texture-set")[0]["message"]
+    assert [line["file"] for line in said(lines, "unknown-map")] == ["a_mer.png"]
 
 
 def test_mers_without_alpha_stays_metal(tmp_path):

@@ -49,7 +49,11 @@ static void add_flipbook(pack_import *import, const lumat_tree_entry *file, json
         json_object_get(flipbook);
     else
         import->notes.failed = true;
-    if (texture && json_object_get_int(json_object_object_get(flipbook, "replicate")) > 1)
+    if (key && !lumat_import_find_image(import, key, strlen(key), "") &&
+        lumat_map_get(&import->materials_by_key, key, strlen(key)) == NOT_IN_MAP)
+        NOTE(&import->notes, LUMAT_NOTE, "not-followed", file->path,
+             "it animates %s, which is not in the pack", texture);
+    else if (texture && json_object_get_int(json_object_object_get(flipbook, "replicate")) > 1)
         NOTE(&import->notes, LUMAT_WARNING, "not-followed", file->path,
              "%s is not tiled as `replicate` asks", texture);
     free(key);
@@ -77,7 +81,8 @@ void lumat_index_animations(pack_import *import)
     for (size_t i = 0; i < import->ledger_count; i++) {
         ledger_line *line = &import->ledger[i];
         const lumat_tree_entry *entry = line->file.entry;
-        if (entry->escapes || lumat_is_hidden(entry) || !lumat_overlay_rank(line->layer, entry))
+        if (entry->escapes || lumat_layer_hides(line->layer, entry) ||
+            !lumat_overlay_rank(line->layer, entry))
             continue;
         if (lumat_ends_with(entry->name, ".mcmeta"))
             index_mcmeta(import, i);
@@ -101,13 +106,23 @@ static ledger_line *find_mcmeta(const pack_import *import, located image)
     return is_above ? found : NULL;
 }
 
-static json_object *find_flipbook(const pack_import *import, material *m)
+static json_object *flipbook_at(const pack_import *import, material *m, texture_key place)
 {
-    char *key = import->flipbooks ? strndup(m->key.text, m->key.length) : NULL;
+    char *key = import->flipbooks ? strndup(place.text, place.length) : NULL;
     m->notes.failed |= import->flipbooks && !key;
     json_object *flipbook = key ? json_object_object_get(import->flipbooks, key) : NULL;
     free(key);
     return flipbook;
+}
+
+/* A flipbook may name a texture set, or the image that the set takes as its colour. */
+static json_object *find_flipbook(const pack_import *import, material *m)
+{
+    const lumat_tree_entry *colour = m->maps[SLOT_COLOUR].file.entry;
+    json_object *own = flipbook_at(import, m, m->key);
+    return own || !colour
+               ? own
+               : flipbook_at(import, m, lumat_key_of(colour, lumat_image_extension(colour->name)));
 }
 
 static animation read_animation(const pack_import *import, material *m, int plane,

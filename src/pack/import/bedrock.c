@@ -79,6 +79,9 @@ static void plan_set(pack_import *import, const layer *in, const lumat_tree_entr
             fill_slots(m, &set, files);
             lumat_ledger_claim(import, entry, USED);
         }
+        if (m && set.unknown)
+            NOTE(&import->notes, LUMAT_WARNING, "bad-texture-set", entry->path,
+                 "\"%s\" is no layer of a texture set, and is passed over", set.unknown);
         lumat_note_failure(&import->notes, status, "bad-texture-set", entry->path, &error);
     } else {
         import->notes.failed |= status == LUMAT_NO_MEMORY;

@@ -82,6 +82,8 @@ static lumat_status parse_frames(json_object *section, dialect names, uint32_t w
     *out = (animation){0};
     if (!section)
         return LUMAT_OK;
+    if (!json_object_is_type(section, json_type_object))
+        return FAIL(error, LUMAT_BAD_INPUT, "an animation must be an object, in { }");
     bool is_sized = member(section, "width") || member(section, "height");
     uint32_t frame_width = is_sized ? width : MIN(width, height);
     uint32_t frame_height = is_sized ? height : frame_width;
@@ -101,7 +103,9 @@ static lumat_status parse_frames(json_object *section, dialect names, uint32_t w
         return FAIL(error, LUMAT_BAD_INPUT, "frames of %ux%u do not divide the %ux%u image",
                     frame_width, frame_height, width, height);
     out->grid = (lumat_frames){width / frame_width, height / frame_height};
-    out->blends = json_object_get_boolean(member(section, names.blends));
+    /* As text, so that "false" in quotes is false too. */
+    const char *blends = json_object_get_string(member(section, names.blends));
+    out->blends = blends && (strcmp(blends, "true") == 0 || strcmp(blends, "1") == 0);
     size_t cells = (size_t)out->grid.columns * out->grid.rows;
     /* A still often comes with a copy of its albedo's file. */
     if (cells == 1 || !frames || json_object_array_length(frames) == 0) {
@@ -121,8 +125,9 @@ static lumat_status parse_frames(json_object *section, dialect names, uint32_t w
 lumat_status lumat_parse_animation(json_object *document, uint32_t width, uint32_t height,
                                    animation *out, lumat_error *error)
 {
-    return parse_frames(member(document, "animation"), (dialect){"frametime", "interpolate", false},
-                        width, height, out, error);
+    bool is_object = json_object_is_type(document, json_type_object);
+    return parse_frames(is_object ? member(document, "animation") : document,
+                        (dialect){"frametime", "interpolate", false}, width, height, out, error);
 }
 
 lumat_status lumat_parse_flipbook(json_object *flipbook, uint32_t width, uint32_t height,
@@ -197,6 +202,20 @@ static bool read_constant(json_object *value, uint8_t alpha, texel *out)
     return true;
 }
 
+static const char *unknown_layer(json_object *set, const char *const names[SET_LAYERS])
+{
+    json_object_iter layer;
+    json_object_object_foreachC(set, layer)
+    {
+        int i = 0;
+        while (i < SET_LAYERS && strcmp(layer.key, names[i]) != 0)
+            i++;
+        if (i == SET_LAYERS)
+            return layer.key;
+    }
+    return NULL;
+}
+
 lumat_status lumat_parse_texture_set(json_object *document, texture_set *out, lumat_error *error)
 {
     static const char *const names[SET_LAYERS] = {"color", "normal", "heightmap",
@@ -220,6 +239,7 @@ lumat_status lumat_parse_texture_set(json_object *document, texture_set *out, lu
     }
     if (!member(set, names[SET_COLOUR]))
         return FAIL(error, LUMAT_BAD_INPUT, "it has no minecraft:texture_set with a color");
+    out->unknown = unknown_layer(set, names);
     for (int i = SET_NORMAL; i < SET_LAYERS; i += 2)
         if (member(set, names[i]) && member(set, names[i + 1]))
             return FAIL(error, LUMAT_BAD_INPUT, "it may have %s or %s, but not both", names[i],

@@ -40,6 +40,7 @@ typedef struct texture_set {
     const char *images[SET_LAYERS]; /* These belong to the document. */
     bool is_constant[SET_LAYERS];
     texel constants[SET_LAYERS];
+    const char *unknown; /* The name of a layer that Bedrock does not have, or NULL. */
 } texture_set;
 
 /* Even on failure, `images` holds those that were named. */

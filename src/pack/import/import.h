@@ -39,8 +39,9 @@ typedef struct input_image {
     located file;
     const layer *layer;
     texture_key key;
-    char *own_key; /* The key's text, where that is not a part of the path. */
-    bool taken;    /* A material has it, or it is not wanted. */
+    char *own_key;   /* The key's text, where that is not a part of the path. */
+    bool taken;      /* A material has it, or it is not wanted. */
+    bool is_doubted; /* A warning says that it may be a map. */
 } input_image;
 
 /* The first three are the planes. All after SLOT_GLOW are one channel of a file. */
@@ -158,6 +159,8 @@ void lumat_ledger_close(pack_import *import, notes *list);
 void lumat_read_manifest(pack_import *import, layer *in);
 /* Among a layer's files of one key, the highest rank wins. A rank of 0 is never read. */
 size_t lumat_overlay_rank(const layer *in, const lumat_tree_entry *entry);
+/* lumat_is_hidden(), except that a listed overlay's folder may have any name. */
+bool lumat_layer_hides(const layer *in, const lumat_tree_entry *entry);
 
 /* inputs.c */
 
@@ -175,11 +178,13 @@ void lumat_import_plain_images(pack_import *import);
 /* A failure is added to the notes, and gives an empty bitmap. `facts` may be NULL. */
 lumat_bitmap lumat_import_decode(const pack_import *import, located file, lumat_decoding decoding,
                                  lumat_image_facts *facts, notes *list);
-/* The first file of a layer whose name has this ending, or NULL. */
+/* The file of a layer that counts, of those whose names have this ending; or NULL. */
 const lumat_tree_entry *lumat_layer_find(const layer *in, const char *ending);
 /* Whether a texture lies in Minecraft's folder for blocks or for items. */
 bool lumat_is_block(texture_key key);
 bool lumat_is_item(texture_key key);
+/* Whether it lies in one for menus, map markers or particles. */
+bool lumat_is_menu_art(texture_key key);
 /* Whether a layer is a pack for either edition of Minecraft. */
 bool lumat_is_for_minecraft(const layer *in);
 /* Fails, with a note, if the size is past a limit. */
@@ -209,6 +214,11 @@ const input_image *lumat_find_loose_map(pack_import *import);
 const input_image *lumat_find_lone_map(pack_import *import, bool may_be_loose);
 /* Whether a name is only a kind of map, as albedo.png is. */
 bool lumat_lacks_base(texture_key key);
+
+/* strays.c */
+
+/* For an image that is about to become an albedo. */
+void lumat_warn_of_stray_map(pack_import *import, const input_image *image);
 
 /* compose.c */
 

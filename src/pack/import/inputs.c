@@ -29,13 +29,26 @@ texture_key lumat_key_of(const lumat_tree_entry *entry, size_t ending_length)
     return (texture_key){text, strlen(text) - ending_length, (size_t)(entry->name - text)};
 }
 
+/* d.png is no diffuse map where d_height.png is its own. */
+static bool begins_other_names(const input_image *image)
+{
+    const char *stem = image->key.text + image->key.name_offset;
+    size_t length = image->key.length - image->key.name_offset;
+    const lumat_tree_entry *entry;
+    for (size_t i = 0; length == 1 && (entry = lumat_tree_at(image->file.tree, i)); i++)
+        if (entry->name[0] == stem[0] && entry->name[1] == '_')
+            return true;
+    return false;
+}
+
 /* Each download's albedo.png is another material's, and only the download's name says which. */
 static void key_by_layer(pack_import *import, input_image *image)
 {
     texture_key *key = &image->key;
     bool is_at_top = key->name_offset == 0 || (key->name_offset == strlen("textures/") &&
                                                lumat_starts_folded(key->text, "textures/"));
-    if (image->layer->layout != LUMAT_LAYOUT_LOOSE || !is_at_top || !lumat_lacks_base(*key))
+    if (image->layer->layout != LUMAT_LAYOUT_LOOSE || !is_at_top || !lumat_lacks_base(*key) ||
+        begins_other_names(image))
         return;
     const char *title = image->layer->title;
     image->own_key = lumat_printed("%s/%.*s", title, (int)(key->length - key->name_offset),
@@ -119,7 +132,7 @@ static void list_layer(pack_import *import, layer *from, notes *list)
                  "its path leaves the zip, so it is refused");
             continue;
         }
-        if (lumat_is_hidden(entry) || lumat_is_menu_picture(entry))
+        if (lumat_layer_hides(from, entry) || lumat_is_menu_picture(entry))
             continue;
         if (is_other_image(entry->name))
             NOTE(list, LUMAT_WARNING, "not-imported", entry->path,
@@ -192,11 +205,14 @@ void lumat_import_plain_images(pack_import *import)
         const input_image *image = &import->images[i];
         material *m = image->taken ? NULL : lumat_import_material(import, image->key);
         map_source *colour = m ? &m->maps[SLOT_COLOUR] : NULL;
-        if (colour && !colour->file.tree && !colour->is_constant)
+        if (m && !lumat_has_colour(m)) {
+            if (!m->maps[SLOT_NORMAL].file.tree && !m->maps[SLOT_SPECULAR].file.tree)
+                lumat_warn_of_stray_map(import, image);
             *colour = (map_source){image->file, .layout = image->layer->layout};
-        else if (colour && colour->file.entry != image->file.entry)
+        } else if (m && colour->file.entry != image->file.entry) {
             NOTE(&import->notes, LUMAT_NOTE, "not-imported", image->file.entry->path,
                  "its material has another colour map");
+        }
     }
 }
 
@@ -217,11 +233,14 @@ lumat_bitmap lumat_import_decode(const pack_import *import, located file, lumat_
 
 const lumat_tree_entry *lumat_layer_find(const layer *in, const char *ending)
 {
+    const lumat_tree_entry *best = NULL;
     const lumat_tree_entry *entry;
     for (size_t i = 0; (entry = lumat_tree_at(in->tree, i)); i++)
-        if (!entry->escapes && !lumat_is_hidden(entry) && lumat_ends_with(entry->name, ending))
-            break;
-    return entry;
+        if (lumat_ends_with(entry->name, ending) && !entry->escapes &&
+            !lumat_layer_hides(in, entry) &&
+            lumat_overlay_rank(in, entry) > (best ? lumat_overlay_rank(in, best) : 0))
+            best = entry;
+    return best;
 }
 
 /* Before Minecraft 1.13, and in Bedrock, the folders' names are plural. */
@@ -240,6 +259,12 @@ bool lumat_is_block(texture_key key)
 bool lumat_is_item(texture_key key)
 {
     return lies_in(key, "textures/item");
+}
+
+bool lumat_is_menu_art(texture_key key)
+{
+    return lies_in(key, "textures/gui") || lies_in(key, "textures/ui") ||
+           lies_in(key, "textures/map") || lies_in(key, "textures/particle");
 }
 
 bool lumat_is_for_minecraft(const layer *in)

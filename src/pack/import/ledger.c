@@ -73,13 +73,14 @@ static const char *reason_for(const ledger_line *line)
         const char *ending, *reason;
     } kinds[] = {
         {".png.mcmeta", "the image that it describes is not used"},
+        {".mcmeta", "Minecraft reads it only as pack.mcmeta, or as NAME.png.mcmeta"},
         {".materials.gltf", "a declaration is made anew for the imported pack"},
         {".json", "Luanti has no use for Minecraft's models and settings"},
         {".properties", "Luanti has no use for OptiFine's settings"},
         {".ogg", "it is a sound"},
     };
     const lumat_tree_entry *entry = line->file.entry;
-    if (lumat_is_hidden(entry))
+    if (lumat_layer_hides(line->layer, entry))
         return "its name or its folder's marks it as hidden";
     if (!lumat_overlay_rank(line->layer, entry))
         return line->layer->is_minecraft

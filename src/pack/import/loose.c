@@ -152,6 +152,7 @@ const input_image *lumat_find_lone_map(pack_import *import, bool may_be_loose)
     for (size_t i = 0; i < import->image_count; i++)
         if (is_lone_map(import, &import->images[i])) {
             found = &import->images[i];
+            import->images[i].is_doubted = true;
             NOTE(&doubts, LUMAT_WARNING, "unknown-map", found->file.entry->path,
                  "it is a texture of its own, though in the layout \"loose\" it would be a map");
         }
@@ -305,7 +306,7 @@ static void report_if_unused(pack_import *import, const grouping *g, size_t inde
 }
 
 /* A name that goes on from a material's is likely to be a map of a kind that is not known. */
-static void report_if_unknown(pack_import *import, const grouping *g, const input_image *image)
+static void report_if_unknown(pack_import *import, const grouping *g, input_image *image)
 {
     for (texture_key key = image->key; lumat_drop_last_word(&key);) {
         const group *near = group_at(g, key);
@@ -314,6 +315,7 @@ static void report_if_unknown(pack_import *import, const grouping *g, const inpu
         NOTE(&import->notes, LUMAT_WARNING, "unknown-map", image->file.entry->path,
              "it is a texture of its own, and no part of %.*s", (int)(key.length - key.name_offset),
              key.text + key.name_offset);
+        image->is_doubted = true;
         return;
     }
 }

@@ -211,12 +211,8 @@ static void apply_own_rows(naming *n)
 /* Minecraft's map marker player.png is not the game's player.png. */
 static bool is_named_by_chance(const pack_import *import, const material *m)
 {
-    static const char *const folders[] = {"textures/gui/", "textures/ui/", "textures/map/",
-                                          "textures/particle/"};
-    for (size_t i = 0; i < COUNT_OF(folders); i++)
-        if (strstr(m->key.text, folders[i]))
-            return lumat_is_for_minecraft(m->layer) && !import->options.keep_names;
-    return false;
+    return lumat_is_menu_art(m->key) && lumat_is_for_minecraft(m->layer) &&
+           !import->options.keep_names;
 }
 
 static const game_texture *namesake_in_game(const pack_import *import, const material *m)

@@ -93,3 +93,14 @@ size_t lumat_overlay_rank(const layer *in, const lumat_tree_entry *entry)
     size_t rank = lumat_map_get(&in->overlays, path, (size_t)(assets - 1 - path));
     return rank == NOT_IN_MAP ? NEVER_READ : rank;
 }
+
+bool lumat_layer_hides(const layer *in, const lumat_tree_entry *entry)
+{
+    if (!lumat_is_hidden(entry))
+        return false;
+    if (lumat_overlay_rank(in, entry) < FIRST_OVERLAY)
+        return true;
+    lumat_tree_entry inner = *entry;
+    inner.path = lumat_from_assets(entry->path);
+    return lumat_is_hidden(&inner);
+}
