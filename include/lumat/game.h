@@ -54,10 +54,13 @@ LUMAT_API lumat_status lumat_scan(const lumat_scan_options *options, const lumat
 
 /* Relative paths in the file start from its folder. */
 LUMAT_API lumat_status lumat_game_open(const char *path, lumat_game **out, lumat_error *error);
+/* The same with a lower limit on the file's size. 0 is LUMAT_MAX_GAME_BYTES. */
+LUMAT_API lumat_status lumat_game_open_within(const char *path, uint64_t max_bytes,
+                                              lumat_game **out, lumat_error *error);
 /* The same from bytes, which are not kept. `folder` may be NULL for the current one. */
 LUMAT_API lumat_status lumat_game_read(const void *data, size_t size, const char *folder,
                                        lumat_game **out, lumat_error *error);
-/* As the file `name` of a sink. */
+/* As the file `name` of a sink. Within the game or a mod, it replaces only a scan. */
 LUMAT_API lumat_status lumat_game_save(const lumat_game *game, lumat_sink *sink, const char *name,
                                        lumat_error *error);
 LUMAT_API lumat_status lumat_game_write(const lumat_game *game, const char *path,

@@ -30,7 +30,8 @@ int cli_open_game(void)
         return cli_error("--game takes a scan, not a folder: make one with `lumat scan %s -o "
                          "game.json`",
                          cli_quoted(cli_game.path));
-    if (lumat_game_open(cli_game.path, &cli_game.game, &error) != LUMAT_OK)
+    if (lumat_game_open_within(cli_game.path, cli.max_file_bytes, &cli_game.game, &error) !=
+        LUMAT_OK)
         return cli_error("%s", error.message);
     int code = cli_add_game_sources();
     if (code != EXIT_OK)

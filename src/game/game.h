@@ -79,6 +79,9 @@ bool lumat_is_visible_node(const lumat_item *item);
 
 /* Appends the game as JSON. */
 void lumat_game_format(const lumat_game *game, buffer *out);
+/* Refuses to replace a file that is not of this "format", unless the sink is forced. */
+lumat_status lumat_require_own_file(lumat_sink *sink, const char *name, const char *format,
+                                    lumat_error *error);
 /* Appends a JSON string. */
 void lumat_buffer_add_json(buffer *out, const char *text);
 /* A finite number, written as Lua writes it: 0.1 stays 0.1. */

@@ -504,11 +504,18 @@ lumat_status lumat_game_read(const void *data, size_t size, const char *folder, 
 
 lumat_status lumat_game_open(const char *path, lumat_game **out, lumat_error *error)
 {
+    return lumat_game_open_within(path, 0, out, error);
+}
+
+lumat_status lumat_game_open_within(const char *path, uint64_t max_bytes, lumat_game **out,
+                                    lumat_error *error)
+{
     if (!path || !out)
         return FAIL(error, LUMAT_BAD_ARGUMENT, "bad argument");
     *out = NULL;
     lumat_bytes bytes;
-    lumat_status status = lumat_read_file(path, LUMAT_MAX_GAME_BYTES, &bytes, error);
+    uint64_t limit = max_bytes ? MIN(max_bytes, LUMAT_MAX_GAME_BYTES) : LUMAT_MAX_GAME_BYTES;
+    lumat_status status = lumat_read_file(path, limit, &bytes, error);
     if (status != LUMAT_OK)
         return status;
     const char *slash = strrchr(path, '/');

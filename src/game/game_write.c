@@ -1,6 +1,8 @@
 /* Writes game.json, one definition a line, so that two scans can be compared with diff. */
 #include "game/game.h"
 
+#include "store/sink.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -304,15 +306,40 @@ void lumat_game_format(const lumat_game *game, buffer *out)
     add(out, "}\n");
 }
 
+/* Whether a file lies in the game or in one of its mods, which are a scan's sources. */
+static bool is_in_game(const lumat_game *game, const char *path)
+{
+    bool found = game->path && lumat_is_within(path, game->path);
+    for (size_t i = 0; i < game->mods.count && !found; i++)
+        found = lumat_is_within(path, game->mods.items[i].path);
+    return found;
+}
+
+static lumat_status guard_game(const lumat_game *game, lumat_sink *sink, const char *name,
+                               lumat_error *error)
+{
+    if (!lumat_sink_has(sink, name))
+        return LUMAT_OK;
+    char *path = lumat_sink_locate(sink, name);
+    if (!path)
+        return OUT_OF_MEMORY(error);
+    bool is_inside = is_in_game(game, path);
+    free(path);
+    return is_inside ? lumat_require_own_file(sink, name, GAME_FORMAT, error) : LUMAT_OK;
+}
+
 lumat_status lumat_game_save(const lumat_game *game, lumat_sink *sink, const char *name,
                              lumat_error *error)
 {
     if (!game || !sink || !name)
         return FAIL(error, LUMAT_BAD_ARGUMENT, "bad argument");
+    lumat_status status = guard_game(game, sink, name, error);
+    if (status != LUMAT_OK)
+        return status;
     buffer text = {0};
     lumat_game_format(game, &text);
-    lumat_status status = text.failed ? OUT_OF_MEMORY(error)
-                                      : lumat_sink_write(sink, name, text.data, text.size, error);
+    status = text.failed ? OUT_OF_MEMORY(error)
+                         : lumat_sink_write(sink, name, text.data, text.size, error);
     free(text.data);
     return status;
 }

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define INDEX_FORMAT "lumat-game-index"
+
 static const char *const plane_keys[] = {"albedo", "normal", "specular"};
 
 typedef struct bake_index {
@@ -74,7 +76,7 @@ static void add_section(bake_index *x, const char *key, lumat_item_type first, l
 
 static void print_index(bake_index *x)
 {
-    add(x, "{\"format\": \"lumat-game-index\", \"version\": 1,\n\"expressions\": {");
+    add(x, "{\"format\": \"" INDEX_FORMAT "\", \"version\": 1,\n\"expressions\": {");
     for (size_t i = 0; i < x->uses.count; i++) {
         x->files[i] = files_of(i + 1, x->written[i]);
         x->text.failed |= !x->files[i];
@@ -137,6 +139,8 @@ lumat_status lumat_bake_game(const lumat_bake_job *job, const lumat_item *const 
         return FAIL(error, LUMAT_BAD_ARGUMENT, "a bake needs items and a sink");
     bake_index x = {.items = {(const lumat_item **)items, count, count}};
     lumat_status status = lumat_sink_require_free(sink, LUMAT_GAME_INDEX, false, error);
+    if (status == LUMAT_OK)
+        status = lumat_require_own_file(sink, LUMAT_GAME_INDEX, INDEX_FORMAT, error);
     if (status == LUMAT_OK && lumat_gather_uses(&x.items, &x.uses)) {
         x.written = calloc(x.uses.count + 1, sizeof *x.written);
         x.files = calloc(x.uses.count + 1, sizeof *x.files);

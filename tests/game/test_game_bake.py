@@ -141,6 +141,18 @@ def test_the_scan_is_never_overwritten(game, tmp_path):
     assert named.read_bytes() == before
 
 
+def test_another_index_json_is_replaced_only_by_force(game, tmp_path):
+    theirs = write(tmp_path / "out/index.json", '{"pages": []}')
+    assert "--force" in bake(game, code=1)[1].stderr
+    assert list(theirs.parent.iterdir()) == [theirs] and theirs.read_text() == '{"pages": []}'
+    assert bake(game, "--force")[0] == bake(game)[0]
+
+
+def test_the_limit_on_files_holds_for_the_scan(game, tmp_path):
+    assert "game.json" in lumat("bake", "--game", game, "--max-file-bytes", 200, "-o",
+                                tmp_path / "out", code=1).stderr
+
+
 def test_wrong_calls(game, tmp_path):
     lumat("bake", "--nodes", "m:*", "-o", tmp_path / "out", code=2)
     lumat("bake", "red.png", "--game", game, "--nodes", "m:*", "-o", tmp_path / "out", code=2)

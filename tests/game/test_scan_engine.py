@@ -240,3 +240,14 @@ def test_a_game_that_calls_what_the_server_lacks_is_told_its_version(tmp_path):
     message = refusal(make_game(tmp_path / "game", m="core.from_the_future()"))
     assert f"the server is {engine}, and the game may need a newer one" in message
     assert "newer" not in refusal(make_game(tmp_path / "game", m="error('a slip')"))
+
+
+def test_within_the_game_only_a_scan_is_replaced(tmp_path):
+    game = make_game(tmp_path / "game")
+    added = add_mod(tmp_path / "mods", "extra")
+    for folder in (game, added):
+        theirs = write(folder / "data.json", "[1]")
+        lumat("scan", game, *SERVER, "--mods", added, "-o", theirs, code=1)
+        assert theirs.read_text() == "[1]"
+    assert scan(game, game / "data.json", *SERVER, "--force")["format"] == "lumat-game"
+    assert scan(game, game / "data.json", *SERVER)["format"] == "lumat-game"

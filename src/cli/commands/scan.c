@@ -93,7 +93,6 @@ static int run(int count, char **arguments)
         return cli_usage_error("give one game: its folder, or the name of an installed one");
     if (!output)
         return cli_usage_error("say where to write with -o");
-    /* No file that a game or mod is made of can then be overwritten. */
     if (!lumat_ends_with(output, ".json"))
         return cli_usage_error("-o takes a file that ends in .json, such as game.json");
     lumat_game *game = NULL;
