@@ -63,6 +63,10 @@ lumat_status lumat_draft_open(declaration_draft *draft, lumat_sink *sink, const 
 /* The `extensions` of a texture's material, which is added if need be. */
 json_object *lumat_draft_extensions(declaration_draft *draft, const char *name);
 void lumat_draft_companions(declaration_draft *draft, const lumat_declared *entry);
+/* Adds the extensions of lumat_copy_declared(). Someone may have edited those that are there, so
+ * their values stay, with a warning where they differ, unless the sink is forced. */
+void lumat_draft_merge(declaration_draft *draft, const char *name, json_object *declared,
+                       notes *found);
 /* A texture_adder, whose `user` is the draft. */
 size_t lumat_draft_texture(void *user, gltf_bytes image, const char *key);
 lumat_status lumat_draft_save(declaration_draft *draft, lumat_error *error);

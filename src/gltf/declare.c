@@ -10,12 +10,14 @@ typedef struct declarer {
     lumat_sources *sources;
     lumat_names albedos;
     size_t declared;
+    lumat_status unmeasured; /* Why a companion could not be measured, if one could not. */
     declaration_draft draft;
 } declarer;
 
 typedef struct measuring {
     const declarer *declarer;
     lumat_declared entry;
+    lumat_status status; /* A failure that is not the fault of the image. */
     notes notes;
 } measuring;
 
@@ -28,11 +30,18 @@ static void measure(void *user, const lumat_candidate *candidate)
     lumat_bytes bytes = {0};
     lumat_bitmap bitmap = {0};
     lumat_error error;
-    if (lumat_tree_read(candidate->tree, candidate->entry, &bytes, &error) != LUMAT_OK ||
-        lumat_decode_image(bytes.data, bytes.size, LUMAT_DECODE_DATA,
-                           m->declarer->options.max_memory, &bitmap, NULL, &error) != LUMAT_OK)
+    lumat_status status = lumat_tree_read(candidate->tree, candidate->entry, &bytes, &error);
+    if (status == LUMAT_OK)
+        status = lumat_decode_image(bytes.data, bytes.size, LUMAT_DECODE_DATA,
+                                    m->declarer->options.max_memory, &bitmap, NULL, &error);
+    if (status == LUMAT_BAD_INPUT) {
         NOTE(&m->notes, LUMAT_WARNING, "unreadable", NULL, "%s is not declared: %s",
              candidate->entry->path, error.message);
+    } else if (status != LUMAT_OK) {
+        m->status = status;
+        NOTE(&m->notes, LUMAT_ERROR, "not-measured", NULL, "%s: %s", candidate->entry->path,
+             error.message);
+    }
     m->entry.width[candidate->plane] = bitmap.width;
     m->entry.height[candidate->plane] = bitmap.height;
     free(bytes.data);
@@ -63,6 +72,10 @@ static bool declare_one(void *user, size_t index, void *result)
     if (!is_utf8(m->entry.name)) {
         lumat_report(d->options.reporter, LUMAT_WARNING, "bad-name", m->entry.name,
                      "it is not declared, since its name is not UTF-8; rename it");
+        return true;
+    }
+    if (m->status != LUMAT_OK) {
+        d->unmeasured = m->status;
         return true;
     }
     lumat_draft_companions(&d->draft, &m->entry);
@@ -119,6 +132,9 @@ static lumat_status declare(declarer *d, lumat_tree *pack, lumat_sink *sink, con
     const ordered_jobs jobs = {d->albedos.count, sizeof(measuring), measure_one, declare_one, d};
     if (!lumat_run_in_order(d->options.runner, &jobs))
         return OUT_OF_MEMORY(error);
+    if (d->unmeasured != LUMAT_OK)
+        return FAIL(error, d->unmeasured, "%s is not written, since sizes would be missing",
+                    d->draft.document.path);
     forget_missing(d);
     return lumat_draft_save(&d->draft, error);
 }

@@ -104,6 +104,58 @@ void lumat_draft_companions(declaration_draft *draft, const lumat_declared *entr
     }
 }
 
+static const char *text_of(json_object *value)
+{
+    const char *text = value ? json_object_to_json_string_ext(value, JSON_ONE_LINE) : NULL;
+    return text ? text : "none";
+}
+
+/* 1 and 1.0 are one value. */
+static bool is_same_value(json_object *a, json_object *b)
+{
+    if (json_object_is_type(a, json_type_array) && length_of(a) == length_of(b)) {
+        size_t same = 0;
+        while (same < length_of(a) && is_same_value(item_of(a, same), item_of(b, same)))
+            same++;
+        return same == length_of(a);
+    }
+    bool is_number =
+        json_object_is_type(a, json_type_double) || json_object_is_type(a, json_type_int);
+    return is_number && b ? json_object_get_double(a) == json_object_get_double(b)
+                          : json_object_equal(a, b);
+}
+
+/* An embedded texture is no edit, so it follows the model. */
+static void merge_values(bool *failed, member ours, json_object *theirs, notes *found)
+{
+    for (member m = lumat_members_of(theirs); lumat_next_member(&m);)
+        if (!member_of(ours.value, m.key) || lumat_ends_with(m.key, "Texture"))
+            lumat_json_set(failed, ours.value, m.key, json_object_get(m.value));
+    for (member m = lumat_members_of(ours.value); lumat_next_member(&m);)
+        if (!is_same_value(m.value, member_of(theirs, m.key)))
+            NOTE(found, LUMAT_WARNING, "declaration-kept", NULL,
+                 "the declaration keeps its %s.%s of %.60s, where the model has %.60s", ours.key,
+                 m.key, text_of(m.value), text_of(member_of(theirs, m.key)));
+}
+
+void lumat_draft_merge(declaration_draft *draft, const char *name, json_object *declared,
+                       notes *found)
+{
+    bool *failed = &draft->document.failed;
+    json_object *extensions = lumat_draft_extensions(draft, name);
+    for (member m = lumat_members_of(extensions); lumat_next_member(&m);) {
+        if (!lumat_is_declared_extension(m.key))
+            continue;
+        if (draft->sink->force || !json_object_is_type(m.value, json_type_object))
+            lumat_json_remove(extensions, m.key);
+        else
+            merge_values(failed, m, member_of(declared, m.key), found);
+    }
+    for (member m = lumat_members_of(declared); lumat_next_member(&m);)
+        if (!member_of(extensions, m.key))
+            lumat_json_set(failed, extensions, m.key, json_object_get(m.value));
+}
+
 /* Embedded, since a file of its own would pass for one more albedo of the pack. */
 size_t lumat_draft_texture(void *user, gltf_bytes image, const char *key)
 {

@@ -135,22 +135,17 @@ static size_t add_texture(void *user, gltf_bytes image, const char *key)
     return start_draft(im) ? lumat_draft_texture(&im->draft, image, key) : 0;
 }
 
-/* What an earlier import declared of this name gives way. */
-static void declare(importer *im, const char *stem, lumat_declared entry, json_object *declared)
+static void declare(importer *im, const char *stem, import_job *job, json_object *declared)
 {
     bool known = lumat_map_get(&im->draft.materials_by_stem, stem, strlen(stem)) != NOT_IN_MAP;
     if (!(declared || known) || !start_draft(im))
         return;
     char name[300];
     (void)snprintf(name, sizeof name, "%s.png", stem);
+    lumat_declared entry = job->sizes;
     entry.name = name;
     lumat_draft_companions(&im->draft, &entry);
-    json_object *extensions = lumat_draft_extensions(&im->draft, name);
-    for (member m = lumat_members_of(extensions); lumat_next_member(&m);)
-        if (lumat_is_declared_extension(m.key))
-            lumat_json_remove(extensions, m.key);
-    for (member m = lumat_members_of(declared); lumat_next_member(&m);)
-        lumat_json_set(&im->draft.document.failed, extensions, m.key, json_object_get(m.value));
+    lumat_draft_merge(&im->draft, name, declared, &job->notes);
 }
 
 static void keep_note(void *user, const lumat_diagnostic *diagnostic)
@@ -197,7 +192,7 @@ static void write_material(importer *im, size_t index, import_job *job)
         job->faults.status = path ? write_planes(im, path, job) : OUT_OF_MEMORY(&job->faults.error);
     free(path);
     if (job->faults.status == LUMAT_OK)
-        declare(im, stem, job->sizes, declared);
+        declare(im, stem, job, declared);
     json_object_put(declared);
     const char *name = name_of(im, index);
     if (name && (lumat_stem_length(name) != strlen(stem) || strncmp(name, stem, strlen(stem)) != 0))

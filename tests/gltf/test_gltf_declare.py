@@ -193,3 +193,28 @@ def test_an_export_over_the_declaration_writes_nothing(mod):
     before = sorted(mod.iterdir())
     result = lumat("export", "--all", "-o", "mymod.materials.gltf", cwd=mod, code=1)
     assert "is an input" in result.stderr and sorted(mod.iterdir()) == before
+
+
+@pytest.mark.parametrize("limit", [("--max-memory", 16), ("--max-file-bytes", 150)])
+def test_a_limit_erases_no_size(mod, limit):
+    path = mod.parent / "x.materials.gltf"
+    save(mod / "a_n.png", noise(1, 64))
+    lumat("declare", mod, "-o", path)
+    before = path.read_bytes()
+    lumat("declare", mod, "-o", path, *limit, code=1)
+    assert path.read_bytes() == before
+
+
+def test_a_second_import_keeps_an_edited_value_unless_it_is_forced(tmp_path):
+    def imported(extensions, *options):
+        model = write_model(tmp_path / "in.gltf", [{"name": "a", "extensions": extensions}])
+        said = lumat("import", model, "-o", tmp_path / "out", *options).stderr
+        found = Model(tmp_path / "out/in.materials.gltf").materials[0]["extensions"]
+        return {key: found[key] for key in found if key != COMPANIONS}, "declaration-kept" in said
+
+    glass, edited = ({"KHR_materials_ior": {"ior": ior}} for ior in (2, 1.33))
+    assert imported(edited) == (edited, False)
+    assert imported({**glass, **COAT}) == ({**edited, **COAT}, True)
+    assert imported(glass, "--force") == (glass, False)
+    assert imported({"KHR_materials_ior": {"ior": 2.0}}) == (glass, False)
+    assert imported({}) == (glass, True)
