@@ -61,6 +61,8 @@ static const lumat_code_help codes[] = {
     {"stale-removed", "companions went with the textures that were replaced", NULL},
     {"not-copied", "other files of these names were there already, and stay",
      "Remove those that are out of date, and run it again."},
+    {"kept-line", "lines that were in the output prevail over new ones", NULL},
+    {"credit-numbered", "licences or credits got a number, as another has their name", NULL},
     {"not-used", "files have no place in the result", NULL},
     {"not-followed", "the pack asks for something that importing does not do", NULL},
     {"porosity-lost", "LabPBR holds porosity or scattering, and scattering won",

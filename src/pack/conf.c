@@ -1,5 +1,6 @@
 #include "pack/conf.h"
 
+#include "base/settings.h"
 #include "os/files.h"
 #include "pack/paths.h"
 
@@ -27,14 +28,68 @@ void lumat_add_conf_value(buffer *out, const char *text, size_t length)
     }
 }
 
-lumat_status lumat_write_mod(lumat_sink *sink, const char *name, const char *more,
-                             lumat_error *error)
+/* A line of depends.txt that ends in ? is optional. */
+static void add_old_dependencies(buffer *out, lumat_bytes list, bool optional)
 {
+    const char *before = optional ? "optional_depends = " : "depends = ";
+    text_part rest = lumat_after_bom((text_part){(const char *)list.data, list.size});
+    size_t start = out->size;
+    for (text_part line; lumat_take_line(&rest, &line);) {
+        line = lumat_trimmed(line);
+        if (line.length && (line.start[line.length - 1] == '?') == optional)
+            lumat_buffer_print(out, "%s%.*s", out->size == start ? before : ", ",
+                               (int)line.length - optional, line.start);
+    }
+    lumat_buffer_add(out, "\n", out->size > start);
+}
+
+static bool lists_dependencies(lumat_bytes conf)
+{
+    text_part text = {(const char *)conf.data, conf.size};
+    for (setting s; lumat_take_setting(&text, &s);)
+        if (lumat_ends_folded(s.key.start, s.key.length, "depends"))
+            return true;
+    return false;
+}
+
+/* Luanti stops reading depends.txt once mod.conf lists any dependency. */
+static lumat_status keep_old_dependencies(lumat_sink *sink, lumat_error *error)
+{
+    lumat_bytes list = {0};
+    lumat_bytes conf = {0};
+    buffer lines = {0};
+    lumat_status status = lumat_sink_read(sink, "depends.txt", &list, error);
+    if (list.data)
+        status = lumat_sink_read(sink, "mod.conf", &conf, error);
+    if (status == LUMAT_OK && list.data && !lists_dependencies(conf)) {
+        add_old_dependencies(&lines, list, false);
+        add_old_dependencies(&lines, list, true);
+    }
+    if (lines.failed) {
+        status = OUT_OF_MEMORY(error);
+    } else if (lines.size) {
+        lumat_batch *batch = lumat_batch_begin(sink);
+        lumat_batch_merge(batch, "mod.conf", LUMAT_MERGE_SETTINGS, lines.data, lines.size);
+        status = lumat_batch_commit(batch, error);
+    }
+    free(lines.data);
+    free(conf.data);
+    free(list.data);
+    return status;
+}
+
+lumat_status lumat_write_mod(lumat_sink *sink, const char *name, const char *more,
+                             const lumat_reporter *report, lumat_error *error)
+{
+    lumat_status status = strstr(more, "depends") ? keep_old_dependencies(sink, error) : LUMAT_OK;
+    if (status != LUMAT_OK)
+        return status;
     static const char code[] = "-- This mod is only textures, which Luanti sends by itself.\n";
     char *conf = lumat_printed("name = %s\n%s", name, more);
     if (!conf)
         return OUT_OF_MEMORY(error);
     lumat_batch *batch = lumat_batch_begin(sink);
+    lumat_batch_report_to(batch, report);
     lumat_batch_merge(batch, "mod.conf", LUMAT_MERGE_SETTINGS, conf, strlen(conf));
     lumat_batch_merge(batch, "init.lua", LUMAT_MERGE_KEEP, code, strlen(code));
     free(conf);
@@ -45,7 +100,7 @@ lumat_status lumat_make_mod(lumat_sink *sink, const char *name, lumat_error *err
 {
     if (!sink || !name || !lumat_is_mod_name(name))
         return FAIL(error, LUMAT_BAD_ARGUMENT, "bad argument");
-    return lumat_write_mod(sink, name, "", error);
+    return lumat_write_mod(sink, name, "", NULL, error);
 }
 
 char *lumat_title_of(const lumat_tree *tree)

@@ -131,7 +131,8 @@ const cli_command cli_check_command = {
         "sRGB-encoded normals, older specular layouts, sizes that do not fit, names that Luanti "
         "will not find. It exits with 1 if there is an error; --strict makes warnings errors.\n"
         "--fix copies everything to DIR, repairs what is safe to repair and lists each change. "
-        "Other files are copied byte for byte, and PATH is never changed.\n"
+        "Other files are copied byte for byte, and DIR must lie outside PATH unless you give "
+        "--force.\n"
         "--game checks every expression of a scanned game, with PATH and any --pack on top, and "
         "tells how much of each mod has companions. Without it, other sources only supply the "
         "albedos that PATH's companions may dress.",

@@ -184,11 +184,11 @@ static int run(int count, char **arguments)
         return cli_usage_error("--model is for a glTF file");
 
     lumat_bytes table = {0};
+    uint64_t limit = MIN(cli.max_file_bytes ? cli.max_file_bytes : UINT64_MAX, LARGEST_NAME_TABLE);
     lumat_error error;
     if (names && (strcmp(names, "-") == 0
-                      ? lumat_read_descriptor(STDIN_FILENO, "standard input", LARGEST_NAME_TABLE,
-                                              &table, &error)
-                      : lumat_read_file(names, LARGEST_NAME_TABLE, &table, &error)) != LUMAT_OK)
+                      ? lumat_read_descriptor(STDIN_FILENO, "standard input", limit, &table, &error)
+                      : lumat_read_file(names, limit, &table, &error)) != LUMAT_OK)
         return cli_error("%s", error.message);
     int code = import_packs(count, arguments, table);
     free(table.data);

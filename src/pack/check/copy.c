@@ -37,10 +37,27 @@ static lumat_status put(const pack_check *check, checked_file *file, lumat_bytes
              lumat_folder_of_sink(check->sink));
         return LUMAT_OK;
     }
+    const lumat_reporter kept_lines = {lumat_notes_keep, &file->notes};
     lumat_batch *batch = lumat_batch_begin(check->sink);
+    lumat_batch_report_to(batch, &kept_lines);
     lumat_batch_merge(batch, entry->path, is_conf ? LUMAT_MERGE_SETTINGS : LUMAT_MERGE_LINES,
                       (const char *)bytes.data, bytes.size);
     return lumat_batch_commit(batch, error);
+}
+
+/* An earlier copy may have a companion that the pack has since lost. */
+static void report_stale(const pack_check *check, checked_file *file)
+{
+    const lumat_tree_entry *entry = file->entry;
+    int stem_end = (int)((size_t)(entry->name - entry->path) + file->stem_length);
+    for (lumat_plane i = LUMAT_NORMAL; (int)i < LUMAT_PLANE_COUNT; i++) {
+        char *path = lumat_printed("%.*s%s.png", stem_end, entry->path, lumat_plane_suffix(i));
+        file->notes.failed |= !path;
+        if (path && !lumat_tree_find(check->tree, path) && lumat_sink_has(check->sink, path))
+            NOTE(&file->notes, LUMAT_WARNING, "stale-companion", entry->path,
+                 "%s is in the output, but not in the pack", path);
+        free(path);
+    }
 }
 
 void lumat_write_copy(const pack_check *check, checked_file *file, lumat_bytes bytes)
@@ -54,5 +71,7 @@ void lumat_write_copy(const pack_check *check, checked_file *file, lumat_bytes b
     for (size_t i = 0; i < file->notes.count; i++)
         file->notes.items[i].repaired &= file->written;
     file->repaired &= file->written;
+    if (file->written && file->is_texture && file->plane == LUMAT_ALBEDO)
+        report_stale(check, file);
     lumat_note_failure(&file->notes, status, "write-failed", file->entry->path, &error);
 }

@@ -74,7 +74,6 @@ static const char *reason_for(const ledger_line *line)
     } kinds[] = {
         {".png.mcmeta", "the image that it describes is not used"},
         {".mcmeta", "Minecraft reads it only as pack.mcmeta, or as NAME.png.mcmeta"},
-        {".materials.gltf", "a declaration is made anew for the imported pack"},
         {".json", "Luanti has no use for Minecraft's models and settings"},
         {".properties", "Luanti has no use for OptiFine's settings"},
         {".ogg", "it is a sound"},

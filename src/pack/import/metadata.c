@@ -5,6 +5,7 @@
 #include "pack/findings.h"
 #include "pack/paths.h"
 
+#include <lumat/gltf.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -87,9 +88,18 @@ static bool merge(pack_import *import, const char *path, lumat_merge how, const 
                   size_t size)
 {
     lumat_error error;
+    const lumat_reporter kept_lines = {lumat_notes_keep, &import->notes};
     lumat_batch *batch = lumat_batch_begin(import->sink);
+    lumat_batch_report_to(batch, &kept_lines);
     lumat_batch_merge(batch, path, how, text, size);
     return lumat_import_record(import, lumat_batch_commit(batch, &error), &error);
+}
+
+/* The title and description are only lumat's suggestions, so a mod's own prevail unremarked. */
+static void note_kept_name(void *list, const lumat_diagnostic *diagnostic)
+{
+    if (strstr(diagnostic->message, "to get \"name = "))
+        lumat_notes_keep(list, diagnostic);
 }
 
 /* A pack that is there keeps the title and description that it has, or has chosen to lack. */
@@ -98,13 +108,15 @@ static void write_conf(pack_import *import)
     const char *mod = import->options.mod;
     buffer text = {0};
     lumat_error error;
+    const lumat_reporter kept_name = {note_kept_name, &import->notes};
     describe(&import->layers[0], &text);
     if (mod)
         add_dependencies(import, &text);
     if (text.failed)
         import->notes.failed = true;
     else if (mod)
-        lumat_import_record(import, lumat_write_mod(import->sink, mod, text.data, &error), &error);
+        lumat_import_record(
+            import, lumat_write_mod(import->sink, mod, text.data, &kept_name, &error), &error);
     else
         merge(import, "texture_pack.conf", LUMAT_MERGE_KEEP, text.data, text.size);
     free(text.data);
@@ -150,6 +162,8 @@ static void carry_credit(pack_import *import, credits *given, size_t line)
          lumat_import_record(
              import, lumat_sink_write(import->sink, path, bytes.data, bytes.size, &error), &error)))
         lumat_ledger_claim(import, entry, CARRIED);
+    if (path && strcmp(path, entry->name) != 0)
+        NOTE(&import->notes, LUMAT_NOTE, "credit-numbered", entry->path, "it is %s", path);
     free(path);
     free(bytes.data);
 }
@@ -172,6 +186,19 @@ static bool is_named(const ledger_line *line, const char *name)
     return !entry->escapes && !lumat_is_hidden(entry) && strcmp(entry->name, name) == 0;
 }
 
+static void carry(pack_import *import, ledger_line *line, const char *path, lumat_merge how)
+{
+    lumat_bytes bytes = lumat_read_or_note(line->file, &import->notes);
+    if (!bytes.data)
+        return;
+    if (how == LUMAT_MERGE_KEEP && lumat_sink_differs(import->sink, path, bytes, &import->notes))
+        NOTE(&import->notes, LUMAT_WARNING, "not-imported", line->file.entry->path,
+             "the output has another %s, which stays; remove that to get this one", path);
+    else if (merge(import, path, how, bytes.data, bytes.size))
+        line->fate = CARRIED;
+    free(bytes.data);
+}
+
 /* Carries the first file of this name, at any depth. Returns whether there is one. */
 static bool carry_first(pack_import *import, const char *name, lumat_merge how)
 {
@@ -181,13 +208,9 @@ static bool carry_first(pack_import *import, const char *name, lumat_merge how)
         if (!is_named(line, name))
             continue;
         line->reason = "the output takes this file from elsewhere";
-        if (found || (how == LUMAT_MERGE_KEEP && lumat_sink_has(import->sink, name)))
-            continue;
+        if (!found)
+            carry(import, line, name, how);
         found = true;
-        lumat_bytes bytes = lumat_read_or_note(line->file, &import->notes);
-        if (bytes.data && merge(import, name, how, bytes.data, bytes.size))
-            line->fate = CARRIED;
-        free(bytes.data);
     }
     return found;
 }
@@ -219,11 +242,33 @@ static void carry_overrides(pack_import *import)
     free(text.data);
 }
 
+/* A declaration gives names and sizes, so it stays true only while those do. */
+static void carry_declarations(pack_import *import)
+{
+    const lumat_pack_import_options *o = &import->options;
+    bool stays_true = !o->game && !import->table.count && !o->size && !o->texels_per_node;
+    for (size_t i = 0; i < import->ledger_count; i++) {
+        ledger_line *line = &import->ledger[i];
+        const lumat_tree_entry *entry = line->file.entry;
+        if (!lumat_ends_with(entry->name, LUMAT_DECLARATION_SUFFIX) || !is_named(line, entry->name))
+            continue;
+        char *path = lumat_printed("%s%s", o->mod ? "textures/" : "", entry->name);
+        import->notes.failed |= !path;
+        if (!stays_true)
+            NOTE(&import->notes, LUMAT_WARNING, "not-imported", entry->path,
+                 "names or sizes may have changed; copy it to the output, and declare that again");
+        else if (path)
+            carry(import, line, path, LUMAT_MERGE_KEEP);
+        free(path);
+    }
+}
+
 void lumat_import_write_metadata(pack_import *import)
 {
     if (import->options.mod || !carry_first(import, "texture_pack.conf", LUMAT_MERGE_SETTINGS))
         write_conf(import);
     carry_first(import, "screenshot.png", LUMAT_MERGE_KEEP);
     carry_overrides(import);
+    carry_declarations(import);
     carry_credits(import);
 }
