@@ -33,7 +33,8 @@ def run(tmp_path, files, *options):
 
 def fit(tmp_path, tile, original, files, **node):
     """Whatever the game does with a.png, the result must pass its check."""
-    game = scan(tmp_path, [{"tiles": [tile], **node}], {"a.png": original, "b.png": solid(GREY, 16)})
+    game = scan(tmp_path, [{"tiles": [tile], **node}],
+                {"a.png": original, "b.png": solid(GREY, 16)})
     lines = run(tmp_path, files)
     assert [line for line in findings(tmp_path / "out", "--game", game)
             if line["severity"] != "note"] == []
@@ -133,15 +134,16 @@ def test_faults_are_repaired_where_that_is_safe_and_else_counted(tmp_path):
     lines = run(tmp_path, {BLOCK + "x.png": solid(GREY), BLOCK + "x_s.png": solid((9, 248, 0, 255)),
                            BLOCK + "x_n.png": solid((160, 128, 255, 255))})
     assert colours(load(tmp_path / "out/a_s.png")) == {(9, 255, 0, 255)}
-    assert {line["code"]: line["message"].split(":")[0] for line in lines if "repaired" in line["code"]
-            } == {"repaired": "unnamed-metal", "not-repaired": "normal-biased"}
+    faults = {line["code"]: line["message"].split(":")[0] for line in lines}
+    assert (faults["repaired"], faults["not-repaired"]) == ("unnamed-metal", "normal-biased")
 
 
 @pytest.mark.parametrize("root", ["textures/", "assets/minecraft/textures/"])
 @pytest.mark.parametrize("former, present", [
     ("blocks/wool_colored_silver", "block/light_gray_wool"),
     ("blocks/log_big_oak_top", "block/dark_oak_log_top"), ("items/gold_ingot", "item/gold_ingot"),
-    ("blocks/coral_fan_blue_dead", "block/dead_tube_coral_fan"), ("items/melon", "item/melon_slice"),
+    ("blocks/coral_fan_blue_dead", "block/dead_tube_coral_fan"),
+    ("items/melon", "item/melon_slice"),
     ("blocks/deepslate/cobbled_deepslate", "block/cobbled_deepslate")])
 def test_former_names_find_their_rows(tmp_path, root, former, present):
     scan(tmp_path, [{"tiles": ["a.png"]}], {"a.png": solid(GREY)},
@@ -151,7 +153,8 @@ def test_former_names_find_their_rows(tmp_path, root, former, present):
 
 
 def test_bedrock_gives_the_art_that_it_uses_but_not_its_skins(tmp_path):
-    scan(tmp_path, [{"tiles": ["a.png^[multiply:blue"]}], dict.fromkeys(["a.png", "b.png"], solid(GREY)),
+    scan(tmp_path, [{"tiles": ["a.png^[multiply:blue"]}],
+         dict.fromkeys(["a.png", "b.png"], solid(GREY)),
          f"/{BLOCK},water_still.png,a.png,,,,,,,\n/{ENTITY},pig.png,b.png,,,,,,,\n")
     run(tmp_path, {"manifest.json": {"header": {}}, "textures/entity/pig.png": strip(3),
                    "textures/blocks/water_still.png": strip(1),
@@ -175,7 +178,8 @@ def test_art_that_would_not_fit_a_model_is_left_out(tmp_path):
 def test_safe_repairs_are_made_and_glow_stays_under_its_overlay(tmp_path):
     files = {BLOCK + "x.png": solid(GREY, 32), BLOCK + "x_n.png": inverted(bumps(), 1),
              BLOCK + "x_s.png": solid((60, 10, 0, 200), 32)}
-    assert {"repaired", "overlay-dressed"} <= codes(fit(tmp_path, "a.png^b.png", solid(GREY), files))
+    lines = fit(tmp_path, "a.png^b.png", solid(GREY), files)
+    assert {"repaired", "overlay-dressed"} <= codes(lines)
     assert (load(tmp_path / "out/a_n.png") == bumps()).all()
     run(tmp_path, {}, "--no-fix")
     assert (load(tmp_path / "out/a_n.png") == inverted(bumps(), 1)).all()
@@ -202,8 +206,8 @@ def test_names_come_from_each_table_in_turn_and_coverage_is_counted(tmp_path):
         ["x", "cobblestone", "tuff", "mine", "hud", "stone"])}
     summary = run(tmp_path, files, "--only-used", "--names", tmp_path / "names.csv")[-1]
     assert [frames(tmp_path, name) for name in [*names[:4], "hud.png"]] == [[i] for i in range(5)]
-    assert [summary[key] for key in ("node_textures_given", "node_textures", "used", "left_out")] == [
-        4, 5, 5, 1]
+    keys = "node_textures_given", "node_textures", "used", "left_out"
+    assert [summary[key] for key in keys] == [4, 5, 5, 1]
 
 
 def test_mod_depends_on_the_games_mods(tmp_path):
@@ -214,7 +218,8 @@ def test_mod_depends_on_the_games_mods(tmp_path):
 
 def test_report_is_a_screenful_that_starts_with_coverage(tmp_path):
     game = scan(tmp_path, [{"tiles": ["a.png"]}], {"a.png": solid(GREY)})
-    pack = write_pack(tmp_path / "in", {f"{BLOCK}{name}.png": solid(GREY) for name in ["x", *range(99)]})
+    pack = write_pack(tmp_path / "in",
+                      {f"{BLOCK}{name}.png": solid(GREY) for name in ["x", *range(99)]})
     report = lumat("import", pack, "--game", game, "-o", tmp_path / "out").stderr.splitlines()
     assert len(report) < 10 and "1 of the 1 textures" in report[0]
 
@@ -227,7 +232,8 @@ MIXED = {BLOCK + "a.png": solid(GREY, 64), BLOCK + "b.png": solid(GREY, 64),
 
 def test_texels_per_node_keeps_skins_in_proportion(tmp_path):
     assert "skin-shrunk" not in codes(run(tmp_path, MIXED, "--texels-per-node", 16))
-    assert {path.stem: size_of(tmp_path, path.name) for path in (tmp_path / "out").glob("*.png")} == {
+    sizes = {path.stem: size_of(tmp_path, path.name) for path in (tmp_path / "out").glob("*.png")}
+    assert sizes == {
         "a": (16, 16), "b": (16, 16), "fine": (16, 16), "pig": (64, 32), "pig_n": (64, 32),
         "plain": (64, 32), "icons": (256, 256)}
 

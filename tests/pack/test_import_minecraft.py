@@ -74,7 +74,8 @@ def test_settings_come_from_the_overlay_that_applies(tmp_path, folder):
 
 @pytest.mark.parametrize("description", [[1], {"animation": True}, {"animation": {"frames": 2}}])
 def test_mcmeta_of_the_wrong_form_is_said(tmp_path, description):
-    lines = run(tmp_path, {BLOCK + "a.png": strip(1, 2), BLOCK + "a.png.mcmeta": description}, code=1)
+    lines = run(tmp_path, {BLOCK + "a.png": strip(1, 2), BLOCK + "a.png.mcmeta": description},
+                code=1)
     assert said(lines, "bad-animation") and frames(tmp_path, "a.png") == [1, 2]
 
 
@@ -146,12 +147,13 @@ def test_flipbook_may_name_a_sets_colour_or_nothing(tmp_path):
         "textures/flipbook_textures.json": [
             {"flipbook_texture": BEDROCK + name, "frames": [1, 0], "ticks_per_frame": 2,
              "blend_frames": "false"} for name in ("c", "gone")]})
-    assert frames(tmp_path, "a.png") == [2, 1] and "gone" in said(lines, "not-followed")[0]["message"]
+    assert frames(tmp_path, "a.png") == [2, 1]
+    assert "gone" in said(lines, "not-followed")[0]["message"]
 
 
 def test_misspelt_layer_and_the_map_that_it_strands_are_said(tmp_path):
-    lines = run(tmp_path, {"a.png": strip(1), "a_mer.png": strip(2), "a.texture_set.json": texture_set(
-        color="a", metallness_emissive_roughness="a_mer")})
+    layers = texture_set(color="a", metallness_emissive_roughness="a_mer")
+    lines = run(tmp_path, {"a.png": strip(1), "a_mer.png": strip(2), "a.texture_set.json": layers})
     assert "metallness" in said(lines, "bad-texture-set")[0]["message"]
     assert [line["file"] for line in said(lines, "unknown-map")] == ["a_mer.png"]
 
@@ -173,7 +175,8 @@ def test_colour_that_a_set_borrows_or_fails_with_stays_a_texture(tmp_path):
 
 @pytest.mark.parametrize("height", [128, 128.0, [128], "#80"])
 def test_uniform_heightmap(tmp_path, height):
-    run(tmp_path, {"a.png": strip(1), "a.texture_set.json": texture_set(color="a", heightmap=height)})
+    run(tmp_path,
+        {"a.png": strip(1), "a.texture_set.json": texture_set(color="a", heightmap=height)})
     assert (load(tmp_path / "out/a_n.png") == (128, 128, 255, 128)).all()
 
 
@@ -185,7 +188,8 @@ def test_texture_set_may_end_in_a_comment(tmp_path):
 
 def test_bedrock_manifest_describes_the_pack_and_its_subpacks_are_said(tmp_path):
     lines = run(tmp_path, {"manifest.json": {"header": {"description": "Shiny"}, "subpacks": []},
-                           BEDROCK + "a.png": strip(1), "subpacks/hd/" + BEDROCK + "a.png": strip(2)})
+                           BEDROCK + "a.png": strip(1),
+                           "subpacks/hd/" + BEDROCK + "a.png": strip(2)})
     files = contents(tmp_path / "out")
     assert set(files) == {"a.png", "texture_pack.conf"} and b"Shiny" in files["texture_pack.conf"]
     assert said(lines, "not-followed") and "subpack" in said(lines, "not-used")[0]["message"]
@@ -231,8 +235,9 @@ def test_own_emission_beats_a_glow_and_a_compass_has_none(tmp_path):
 def test_wrapped_luanti_pack_keeps_its_own_files(tmp_path):
     own = {"override.txt": b"a:b all stone.png\n", "texture_pack.conf": b"title = T\nauthor = me\n"}
     files = contents(write_pack(tmp_path / "in", {"stone.png": strip(1), **own}))
-    archive = write_zip(tmp_path / "in.zip", {**{"My/" + name: data for name, data in files.items()},
-                                              "readme.txt": b"hi"})
+    archive = write_zip(tmp_path / "in.zip",
+                        {**{"My/" + name: data for name, data in files.items()},
+                         "readme.txt": b"hi"})
     lumat("import", archive, "-o", tmp_path / "out")
     assert own.items() <= contents(tmp_path / "out").items()
     assert "override.txt" in lumat("import", archive, "--mod", "m", "-o", tmp_path / "m").stderr

@@ -57,7 +57,8 @@ def test_ready_pack_gains_only_what_contentdb_reads(tmp_path):
 def test_same_input_gives_the_same_bytes(tmp_path):
     package(tmp_path, READY, "-j1")
     first = (tmp_path / "out.zip").read_bytes()
-    archive = write_zip(tmp_path / "My Pack.zip", dict(reversed(contents(tmp_path / "My Pack").items())))
+    archive = write_zip(tmp_path / "My Pack.zip",
+                        dict(reversed(contents(tmp_path / "My Pack").items())))
     os.utime(tmp_path / "My Pack/a.png", (1e9, 1e9))
     for source in (tmp_path / "My Pack", archive):
         lumat("package", source, "-j4", "-o", tmp_path / "again.zip", env={"TZ": "Asia/Tokyo"})
@@ -100,7 +101,8 @@ def test_no_texel_changes_and_no_file_grows(tmp_path, seed):
 
 
 def test_depth_gamma_and_credit_in_a_png_survive(tmp_path):
-    pack = write_pack(tmp_path / "My Pack", {"signed.png": solid(GREY, 64), "dark.png": solid(GREY, 64)})
+    pack = write_pack(tmp_path / "My Pack",
+                      {"signed.png": solid(GREY, 64), "dark.png": solid(GREY, 64)})
     deep = np.tile(np.arange(64, dtype=np.uint16) * 99, (64, 1))
     Image.fromarray(deep).save(pack / "deep.png", compress_level=0)
     credit = chunk(b"zTXt", b"Author\0\0" + zlib.compress(b"Me"))
@@ -115,14 +117,16 @@ def test_depth_gamma_and_credit_in_a_png_survive(tmp_path):
 @pytest.mark.parametrize("change, code", [
     ({"LICENSE.txt": None}, "no-licence"), ({"LICENSE.txt": ""}, "no-licence"),
     ({"LICENSE.txt": None, "README.md": "Licence: CC0"}, "no-licence"),
-    ({"LICENSE.txt": "CC BY-NC-ND 4.0"}, "bad-licence"), ({"LICENSE.txt": "CC BY-NC"}, "bad-licence"),
+    ({"LICENSE.txt": "CC BY-NC-ND 4.0"}, "bad-licence"),
+    ({"LICENSE.txt": "CC BY-NC"}, "bad-licence"),
     ({"texture_pack.conf": CONF + "and more\n"}, "bad-metadata"),
     ({"texture_pack.conf": CONF + "supported_games = a b, c\n"}, "bad-metadata"),
     ({"depends.txt": "default"}, "bad-metadata"), ({"a\nb.txt": "x"}, "bad-metadata"),
     ({"init.lua": "", "mod.conf": CONF + "name = core"}, "bad-metadata"),
     ({"init.lua": "", "mod.conf": CONF, "Sounds/a.ogg": "x"}, "bad-metadata"),
     ({"LICENSE.txt": "All Rights\nReserved"}, "bad-licence"),
-    ({"texture_pack.conf": None}, "bad-metadata"), ({"a_n.png": bumps(z_in_blue=True)}, "normal-z-in-blue")])
+    ({"texture_pack.conf": None}, "bad-metadata"),
+    ({"a_n.png": bumps(z_in_blue=True)}, "normal-z-in-blue")])
 def test_what_is_missing_is_said_and_stops_a_strict_run(tmp_path, change, code):
     assert warnings(package(tmp_path, {**READY, **change}, "--strict", code=1)[0]) == {code}
     assert warnings(package(tmp_path, {})[0]) == {code}
@@ -160,7 +164,8 @@ def test_conf_becomes_one_that_contentdb_reads(tmp_path):
 
 
 @pytest.mark.parametrize("name, is_copied", [
-    ("COPYING", True), ("docs/LICENSE", True), ("MIT-License.txt", True), ("Licence-art.MD", False)])
+    ("COPYING", True), ("docs/LICENSE", True), ("MIT-License.txt", True),
+    ("Licence-art.MD", False)])
 def test_licence_gets_a_name_that_contentdb_finds(tmp_path, name, is_copied):
     _, files = package(tmp_path, {**READY, "LICENSE.txt": None, name: "MIT License"}, "--strict")
     assert files.get("LICENSE.txt", b"").endswith(b"\nMIT License") == is_copied and name in files
@@ -193,6 +198,7 @@ def test_other_commands_write_a_zip_for_that_name(tmp_path, command):
     assert unpacked(tmp_path / "out.zip") == contents(tmp_path / "out")
 
 
-@pytest.mark.parametrize("arguments", [[], ["a"], ["a", "-o", "b"], ["a", "-o", "b.zip", "--name=A"]])
+@pytest.mark.parametrize("arguments",
+                         [[], ["a"], ["a", "-o", "b"], ["a", "-o", "b.zip", "--name=A"]])
 def test_wrong_calls(tmp_path, arguments):
     lumat("package", *arguments, code=2, cwd=tmp_path)

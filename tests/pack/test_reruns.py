@@ -30,12 +30,14 @@ def test_mod_keeps_its_old_dependencies_and_only_its_name_is_remarked(tmp_path):
     lines = run(tmp_path, PACK, "--mod", "m")
     conf = (tmp_path / "out/mod.conf").read_text().splitlines()
     assert {"depends = wool, beds", "optional_depends = tnt, default"} <= set(conf)
-    assert ["name = own" in line["message"] for line in lines if line["code"] == "kept-line"] == [True]
+    kept = [line["message"] for line in lines if line["code"] == "kept-line"]
+    assert len(kept) == 1 and "name = own" in kept[0]
 
 
 def test_screenshot_and_licence_that_differ_are_said(tmp_path):
     for _ in range(2):
-        assert codes(run(tmp_path, {**PACK, "screenshot.png": solid(GREY), "LICENSE": "A"})) == {"summary"}
+        lines = run(tmp_path, {**PACK, "screenshot.png": solid(GREY), "LICENSE": "A"})
+        assert codes(lines) == {"summary"}
     lines = run(tmp_path, {"screenshot.png": solid(FLAT), "LICENSE": "B"})
     assert {line["file"]: line["code"] for line in lines[:-1]} == {
         "screenshot.png": "not-imported", "LICENSE": "credit-numbered"}
