@@ -133,9 +133,11 @@ def test_letters_of_a_whole_pack_are_no_companions(tmp_path, settings):
 
 
 def test_bedrock_pack_with_no_texture_set_has_no_loose_maps(tmp_path):
-    run(tmp_path, {"manifest.json": {"header": {"description": "pack.description"}},
-                   "textures/ui/cell_normal.png": solid((128, 128, 255, 255)),
-                   BEDROCK + "a.png": strip(1), BEDROCK + "a.tga": strip(2)})
+    blue = solid((128, 128, 255, 255))
+    lines = run(tmp_path, {"manifest.json": {"header": {"description": "pack.description"}},
+                           "textures/ui/cell_normal.png": blue, BEDROCK + "rail_normal.png": blue,
+                           BEDROCK + "a.png": strip(1), BEDROCK + "a.tga": strip(2)})
+    assert not said(lines, "unknown-map")
     files = contents(tmp_path / "out")
     assert "cell_normal.png" in files and frames(tmp_path, "a.png") == [2]
     assert b"pack.description" not in files["texture_pack.conf"]

@@ -144,6 +144,7 @@ def test_what_is_missing_is_said_and_stops_a_strict_run(tmp_path, change, code):
 def test_licence_is_named_only_if_it_is_plain(tmp_path, files, name):
     lines, inside = package(tmp_path, {**READY, **files})
     assert json.loads(inside[".cdb.json"]).get("license") == name and not warnings(lines)
+    assert ("bad-licence" in codes(lines)) == ("please" in files["LICENSE.txt"])
 
 
 @pytest.mark.parametrize("files", [

@@ -22,8 +22,9 @@ static bool seems_to_be_map(const pack_import *import, const input_image *image)
     if (image->layer->is_bedrock && (lumat_ends_folded(key.text, key.length, "_mer") ||
                                      lumat_ends_folded(key.text, key.length, "_mers")))
         return true;
-    /* Bedrock's menus have many a pale blue button_normal. */
+    /* Bedrock has a grey rail_normal, and its menus many a pale blue button_normal. */
     return (name_has(key, "normal") || name_has(key, "nrm")) && !lumat_is_menu_art(key) &&
+           !lumat_ends_folded(key.text, key.length, "/rail_normal") &&
            lumat_may_hold_normals(image->file, import->options.max_memory);
 }
 

@@ -133,6 +133,9 @@ static void read_credit(package *p, const lumat_tree_entry *entry, evidence *fou
         if (has_phrase(words, "creativecommonsisnotaparty"))
             break;
     }
+    if (is_licence && !is_recognised && words[0])
+        NOTE(&p->notes, LUMAT_NOTE, "bad-licence", entry->path,
+             "it is none of the usual free licences, so read what it allows");
     found->kinds += is_licence && !is_recognised;
     found->has_licence |= is_recognised || (is_licence && words[0]);
     /* The MIT licence names its holder itself. */
