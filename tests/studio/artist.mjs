@@ -72,6 +72,11 @@ async function pointer(browser) {
   await page.waitForSelector("body.sample");
   await drop(page, at("got_art.zip"));
   assert.equal(await rulesOf(page), rules);
+  await page.fill("#expression", "my wall.png");
+  await changes(page, "a slider on a pack that came back", () => page.fill("#glow", "1"));
+  await page.fill("#expression", "half_done.png");
+  await settled(page);
+  assert.ok(await page.isDisabled("#glow"), "a painted map was let go");
   return page;
 }
 

@@ -12,6 +12,8 @@ export async function settled(page) {
 /** Software WebGL is slow, so the stage and the list are kept small. */
 export async function openStudio(browser, options, hash = "") {
   const page = await openPreview(browser, path.join(BUILD, "studio.html"), options, hash);
+  // Playwright takes a moment to start catching these, so it would miss one that is opened at once.
+  page.on("filechooser", () => {});
   await shrink(page);
   return page;
 }

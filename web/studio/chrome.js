@@ -9,6 +9,10 @@ const DIVIDER_OFFSET = 0.15;
 let noticeTimer = 0;
 let jobs = 0;
 
+export function dismissNotice() {
+  byId("notice").hidden = true;
+}
+
 /**
  * One with remarks stays until it is closed.
  * @type {(summary: string, remarks?: string[]) => void}
@@ -19,12 +23,12 @@ export function notify(summary, remarks = []) {
   byId("remarks").replaceChildren(...[...remarks.slice(0, MOST_REMARKS), ...more].map((text) => element("li", {}, text)));
   byId("notice").hidden = false;
   clearTimeout(noticeTimer);
-  if (!remarks.length) noticeTimer = window.setTimeout(() => (byId("notice").hidden = true), NOTICE_MS);
+  if (!remarks.length) noticeTimer = window.setTimeout(dismissNotice, NOTICE_MS);
 }
 
 /** @type {Progress} */
 export function showProgress(doing, done, total) {
-  byId("doing").textContent = total ? `${doing}: ${done} of ${total}` : `${doing}…`;
+  byId("doing").textContent = total ? `${doing}: ${done?.toLocaleString("en")} of ${total.toLocaleString("en")}` : `${doing}…`;
   if (total) byId("bar").setAttribute("value", String((done ?? 0) / total));
   else byId("bar").removeAttribute("value");
 }
@@ -66,7 +70,7 @@ export function listenToChrome(viewer) {
       byId(`tab-${names[(i + step) % names.length]}`).focus();
     });
   });
-  byId("dismiss").addEventListener("click", () => (byId("notice").hidden = true));
+  byId("dismiss").addEventListener("click", dismissNotice);
 
   const divide = () => {
     const comparing = byId("compare").ariaPressed === "true";

@@ -3,7 +3,7 @@ import { readAddress, writeAddress } from "../viewer/address.js";
 import { byId, element, inputById } from "../viewer/basics.js";
 import { MaterialList } from "../viewer/list.js";
 import { Viewer } from "../viewer/viewer.js";
-import { listenToChrome, notify, showProgress, showTab, withProgress } from "./chrome.js";
+import { dismissNotice, listenToChrome, notify, showProgress, showTab, withProgress } from "./chrome.js";
 import { Client } from "./client.js";
 import { showDiagnostics } from "./diagnostics.js";
 import { listenForFiles } from "./dropping.js";
@@ -122,6 +122,7 @@ function showContents(next, first) {
 
 /** @param {Promise<Gathered>} gathering */
 const addFiles = (gathering) => withProgress("Opening", async () => {
+  dismissNotice();
   const { found, unread } = await gathering;
   const before = contents;
   const added = await client.call("add", found);
@@ -145,6 +146,7 @@ const addFiles = (gathering) => withProgress("Opening", async () => {
 
 /** @param {boolean} whole */
 const download = (whole) => withProgress("Making the maps", async () => {
+  dismissNotice();
   if (sent !== work.edits) await sendEdits(work.edits);
   if (rulesAreWrong) {
     showTab("rules");

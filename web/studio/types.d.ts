@@ -20,6 +20,7 @@ interface Diagnostic extends Span {
   /** A lumat_severity. */
   severity: number;
   message: string;
+  file?: string;
   suggestion?: string;
 }
 

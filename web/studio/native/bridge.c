@@ -43,6 +43,7 @@ static void put_diagnostic(void *user, const lumat_diagnostic *d)
     host_begin("diagnostics");
     host_number("severity", d->severity);
     host_text("message", d->message);
+    host_text("file", d->file);
     host_text("suggestion",
               is_missing ? lumat_sources_suggest(studio.sources, d->file) : d->suggestion);
     host_number("offset", (double)d->offset);

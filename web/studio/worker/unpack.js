@@ -7,10 +7,10 @@ export const MOST_BYTES = 2 ** 30;
 export const MOST_FILES = 200000;
 export const TOO_MUCH = "the studio holds at most 1 GiB and 200,000 files";
 
-/** @typedef {{path: string, size: number, loose: boolean, read: () => Promise<Uint8Array>}} Incoming */
+const FILES_AHEAD = 32;
+const LARGEST_AHEAD = 2 ** 20;
 
-/** @param {string} path */
-export const nameOf = (path) => path.slice(path.lastIndexOf("/") + 1);
+/** @typedef {{path: string, size: number, loose: boolean, read: () => Promise<Uint8Array>}} Incoming */
 
 /**
  * What a file manager or version control leaves behind.
@@ -42,6 +42,20 @@ function unwrap(files) {
   if (!folder || folder === ".." || !files.every(({ path }) => path.startsWith(`${folder}/`))) return "";
   for (const file of files) file.path = file.path.slice(folder.length + 1);
   return folder;
+}
+
+/**
+ * A browser is slow to answer for each file, so the small ones after `place` are asked for meanwhile.
+ * @type {(files: Incoming[], place: number) => void}
+ */
+export function readAhead(files, place) {
+  if (place % FILES_AHEAD) return;
+  for (const file of files.slice(place, place + FILES_AHEAD).filter(({ size }) => size <= LARGEST_AHEAD)) {
+    const bytes = file.read();
+    // A failure is told when its turn comes.
+    bytes.catch(() => {});
+    file.read = () => bytes;
+  }
 }
 
 /** @type {(dropped: Dropped[], remarks: string[]) => Promise<{title: string, files: Incoming[]}>} */

@@ -3,7 +3,8 @@ import { unzipSync, zipSync } from "fflate";
 import sample from "sample.zip";
 import { messageOf } from "../../viewer/basics.js";
 import { PACK } from "./engine.js";
-import { MOST_BYTES, MOST_FILES, TOO_MUCH, nameOf, unpack } from "./unpack.js";
+import { IMAGE, isCompanion, nameOf, ownerOf, remarksOnUnseen, stemOf } from "./names.js";
+import { MOST_BYTES, MOST_FILES, TOO_MUCH, readAhead, unpack } from "./unpack.js";
 /** @import { Block, Engine } from "./engine.js" */
 /** @import { Incoming } from "./unpack.js" */
 
@@ -11,16 +12,10 @@ const RULES_FILE = "rules.txt";
 const MOST_STEP_PICTURES = 32;
 const STEP_PICTURES_MS = 150;
 const LOOSE_RULES = /rules.*\.txt$|\.rules$/i;
-const IMAGE = /\.(png|jpe?g|tga)$/i;
 const FOREIGN_IMAGE = /\.(bmp|gif|webp|tiff?|psd|xcf|kra|ase|aseprite|dds|exr|svg)$/i;
 
-/** @param {string} path */
-const stemOf = (path) => nameOf(path).replace(IMAGE, "");
-/**
- * The stem of the texture that this is, or is a companion of.
- * @param {string} path
- */
-const ownerOf = (path) => stemOf(path).replace(/_[ns]$/, "");
+/** @param {Diagnostic} diagnostic */
+const remarkOf = ({ file, message }) => (file && !message.includes(file) ? `${nameOf(file)}: ${message}` : message);
 
 export class Workshop {
   /** @type {Map<string, Block>} */
@@ -80,6 +75,7 @@ export class Workshop {
     const blocks = [...this.#files.values()];
     for (const [i, file] of files.entries()) {
       this.progress("Reading your art", i, files.length);
+      readAhead(files, i);
       try {
         if (held + file.size > MOST_BYTES || kept.size >= MOST_FILES) throw new Error(TOO_MUCH);
         const block = await this.#take(file, intake);
@@ -98,10 +94,12 @@ export class Workshop {
       if (this.#isSample) this.#title = title || "my_pack";
       [this.#files, this.#isSample] = [kept, false];
     }
+    if (intake.rules && intake.images.length) this.#forgetDerived(intake.rules);
     const inUse = new Set(this.#files.values());
     blocks.filter((block) => !inUse.has(block)).forEach((block) => this.engine.free(block));
     const contents = this.#relist();
-    intake.remarks = intake.remarks.concat(this.#unseen(files.map(({ path }) => path).filter((path) => kept.has(path))));
+    const taken = files.map(({ path }) => path).filter((path) => kept.has(path));
+    intake.remarks.push(...remarksOnUnseen(taken, contents.textures));
     return { ...intake, ...contents };
   }
 
@@ -165,7 +163,7 @@ export class Workshop {
     // PNGs are compressed already.
     const zip = zipSync(Object.fromEntries(files), { level: 0 });
     return { zip: new Blob([/** @type {Uint8Array<ArrayBuffer>} */ (zip)], { type: "application/zip" }), maps,
-      name: `${this.#title}${whole ? "" : "_maps"}.zip`, remarks: diagnostics.map(({ message }) => message) };
+      name: `${this.#title}${whole ? "" : "_maps"}.zip`, remarks: diagnostics.map(remarkOf) };
   }
 
   /**
@@ -193,24 +191,21 @@ export class Workshop {
   }
 
   /**
-   * Names those of these images that the list will not show, unless they are companions of one that it does.
-   * @param {string[]} paths
+   * A pack that was downloaded comes back with the maps that its rules made. They would pass for painted
+   * ones, which cannot be adjusted, so those that the rules make again byte for byte are let go.
+   * @param {string} rules
    */
-  #unseen(paths) {
-    const [listed, stems, seen] = [new Set(this.#textures), new Set(this.#textures.map(stemOf)), new Set()];
-    /** @type {string[][]} */
-    const [namesakes, lone, passedOver] = [[], [], []];
-    for (const path of paths.filter((path) => IMAGE.test(path))) {
-      const [name, owner] = [nameOf(path), ownerOf(path)];
-      if (seen.has(name)) namesakes.push(path);
-      else if (!listed.has(name) && !stems.has(owner)) (owner === stemOf(path) ? passedOver : lone).push(name);
-      seen.add(name);
-    }
-    return Object.entries({
-      "Luanti uses only one file of each name, and these have the name of another": namesakes,
-      "These maps are kept, and will be shown once their textures are added": lone,
-      "These are kept but not shown, since Luanti would pass them over": passedOver,
-    }).flatMap(([words, names]) => (names.length ? `${words}: ${names.join(", ")}.` : []));
+  #forgetDerived(rules) {
+    const companions = new Map([...this.#files].filter(([path]) => isCompanion(path)).map((file) => [nameOf(file[0]), file]));
+    if (!companions.size) return;
+    const art = new Map([...this.#files].filter(([path]) => !isCompanion(path)));
+    this.engine.useSources([{ name: this.#title, kind: PACK, files: art }]);
+    if (this.engine.useRules(rules).failure) return;
+    this.engine.onProgress = (done, total) => this.progress("Matching the maps to the rules", done, total);
+    this.engine.deriveAll((name, bytes) => {
+      const [path, block] = companions.get(name) ?? [];
+      if (path && block?.size === bytes.length && this.engine.view(block).every((byte, i) => byte === bytes[i])) this.#files.delete(path);
+    });
   }
 
   #filesInUse() {
