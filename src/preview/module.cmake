@@ -14,7 +14,7 @@ function(lumat_join_web_files variable)
 endfunction()
 
 function(lumat_embed_page)
-  set(modules basics address shapes camera gpu renderer meaning gestures viewer list)
+  set(modules basics address shapes camera gpu renderer meaning gestures playback viewer list)
   list(TRANSFORM modules REPLACE ".+" "web/viewer/\\0.js")
   lumat_join_web_files(script ${modules} web/page/page.js)
   lumat_join_web_files(shader shaders/lumat.glsl web/viewer/viewer.glsl)

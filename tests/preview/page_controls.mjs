@@ -158,7 +158,7 @@ async function fitsAPhone(browser) {
     const { x, width, height } = await element.boundingBox();
     assert.ok(x >= 0 && x + width <= 340 && height >= 36, `${element} does not fit`);
   }
-  assert.match(await page.innerText("#hint"), /^Drag to orbit, pinch/);
+  assert.match(await page.innerText("#hint"), /^Drag to turn · Pinch/);
   await page.tap("#view");
   assert.match(await text(page, "#meaning"), /smoothness/);
   await changes(page, "a tap", () => control(page, "Sphere").tap());

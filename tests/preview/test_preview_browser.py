@@ -132,7 +132,8 @@ def test_the_page_shows_a_nodes_tiles_overlays_and_frames_as_the_picture_does(tm
     # The second look at each is from the opposite corner.
     to_back = ["ArrowLeft"] * 18 + ["ArrowUp"] * 6
     shots = [(i, {}) for i in range(3)] + [(0, {"keys": to_back}), (1, {}), (2, {})]
-    [pictures] = page_pictures(tmp_path, [((*options, "--nodes", "a:*"), shots)])
+    cubes = (*options, "--nodes", "a:*", "--shape", "cube")
+    [pictures] = page_pictures(tmp_path, [(cubes, shots)])
     for picture, name, turn in zip(pictures, [*items] * 2, ["35,27"] * 3 + ["215,-33"] * 3):
         drawn = render(tmp_path, *options, "--nodes", name, "--turn", turn, shape="cube", size=SIZE)
         assert difference(picture, drawn, "cube") < 1, (name, turn)

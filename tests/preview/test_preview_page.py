@@ -68,6 +68,14 @@ def test_the_page_draws_a_nodes_shape_as_the_picture_does(tmp_path):
         assert difference(picture, shaped) < 1.5 and difference(picture, cube) > 4, name
 
 
+def test_the_page_shows_a_nodes_share_of_a_wide_tile_as_the_picture_does(tmp_path):
+    tile = {"name": material(tmp_path, "wide", opaque(1, 16)), "align_style": "world", "scale": 4}
+    game = ("--game", write_scan(tmp_path, {"a:wide": {"tiles": [tile]}}), "--nodes", "a:wide")
+    [pictures] = page_pictures(tmp_path, [(game, [(0, {"shape": 1}), (0, {"shape": 3})])])
+    for picture, shape in zip(pictures, ("plane", "wall")):
+        assert difference(picture, render(tmp_path, *game, shape=shape, size=SIZE)) < 1.5, shape
+
+
 def test_firefox_keeps_every_byte_under_partial_alpha(tmp_path):
     planes = [noise(seed, 4, 8) for seed in range(3)]
     planes[0][..., 3] = np.tile([1, 2, 3, 40, 127, 128, 254, 255], 4).reshape(8, 4)

@@ -11,6 +11,8 @@ const DEFAULT_WALL = 3;
 // Keeps a rounding at a tile's edge from wrapping round to its other side.
 const INSET = 1e-5;
 
+/** @typedef {{face: number, geometry: Geometry}} Piece Of a shape, and the face that it shows. */
+
 /** @type {(columns: number, rows: number, vertex: (column: number, row: number) => Vector) => Geometry} */
 function lattice(columns, rows, vertex) {
   const vertices = [];
@@ -25,11 +27,15 @@ function lattice(columns, rows, vertex) {
   return { vertices: new Float32Array(vertices), indices: new Uint32Array(indices) };
 }
 
-/** @type {(face: Vector, distance: number, tiles: number) => Geometry} */
+/**
+ * Part of a tile is its bottom left.
+ * @type {(face: Vector, distance: number, tiles: number) => Geometry}
+ */
 function square(face, distance, tiles) {
   const [u, v, normal] = [0, 3, 6].map((i) => face.slice(i, i + 3));
+  const ends = [INSET, tiles - INSET];
   return lattice(1, 1, (x, y) => [...plus(plus(scaled(normal, distance), u, x - 0.5), v, y - 0.5),
-    ...normal, ...u, ...v, ...[x, y].map((end) => (end ? tiles - INSET : INSET))]);
+    ...normal, ...u, ...v, ends[x], Math.ceil(tiles) - tiles + ends[y]]);
 }
 
 /**
@@ -51,22 +57,31 @@ function sphereSide(quarter) {
 }
 
 export class Shapes {
+  /** @type {Map<string, Piece[]>} */
+  #made = new Map();
+
   /** @param {Settings} settings */
-  constructor({ faces, wall }) {
-    /** For each shape, its pieces and the face that each shows. */
-    this.pieces = [
-      faces.map((frame, face) => ({ face, geometry: square(frame, 0.5, 1) })),
-      [{ face: FRONT, geometry: square(faces[FRONT], 0, 1) }],
-      SPHERE_SIDES.map((face, quarter) => ({ face, geometry: sphereSide(quarter) })),
-      [{ face: FRONT, geometry: square(faces[FRONT], 0, wall || DEFAULT_WALL) }],
-    ];
+  constructor(settings) {
+    this.settings = settings;
   }
 
   /** @type {(subject: Subject, shape: number) => Surface[]} */
   surfaces(subject, shape) {
     if (shape === CUBE && subject.model) return subject.model.surfaces;
-    return this.pieces[shape].filter(({ face }) => subject.faces[face].some(Boolean)).map(({ face, geometry }) =>
+    const span = subject.model?.span ?? 1;
+    const pieces = this.#made.get(`${shape} ${span}`) ?? this.#piecesOf(shape, span);
+    this.#made.set(`${shape} ${span}`, pieces);
+    return pieces.filter(({ face }) => subject.faces[face].some(Boolean)).map(({ face, geometry }) =>
       ({ geometry, layers: subject.faces[face], name: FACE_NAMES[face], doubleSided: true }));
+  }
+
+  /** @type {(shape: number, span: number) => Piece[]} */
+  #piecesOf(shape, span) {
+    const { faces, wall } = this.settings;
+    if (shape === CUBE) return faces.map((frame, face) => ({ face, geometry: square(frame, 0.5, 1) }));
+    if (shape === SPHERE) return SPHERE_SIDES.map((face, quarter) => ({ face, geometry: sphereSide(quarter) }));
+    const nodes = shape === WALL ? wall || DEFAULT_WALL : 1;
+    return [{ face: FRONT, geometry: square(faces[FRONT], 0, nodes / span) }];
   }
 }
 

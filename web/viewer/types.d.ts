@@ -52,6 +52,10 @@ interface Model {
   shadow: Vector;
   /** What its triangles were enlarged by. */
   scale: number;
+  /** The nodes across the front's image, which is more than 1 if it is aligned to the world. */
+  span: number;
+  /** The side that it is best seen from, if that is not the cube's. */
+  turn?: Vector;
 }
 
 interface Named {
@@ -83,6 +87,8 @@ interface Settings {
   frame: number;
   light: Vector;
   turn: Vector;
+  /** Whether `turn` was asked for. */
+  turned: number;
   centre: Vector;
   rim: Vector;
   metals: string[];

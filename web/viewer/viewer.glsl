@@ -80,7 +80,7 @@ vec3 lit(LumatTexel t, mat3 frame, vec3 to_eye) {
 vec3 shown(LumatTexel t) {
     if (channel == 1) return t.albedo;
     if (channel == 2) return lumat_to_linear(t.normal * 0.5 + 0.5);
-    if (channel == 6) return t.metal == 0 ? lumat_to_linear(t.f0) : t.f0;  // A metal's is a colour.
+    if (channel == 6) return lumat_to_linear(t.f0);
     if (channel == 7) return t.metal >= 230 && t.metal < 238 ? LUMAT_METALS[t.metal - 230]
                                                              : vec3(t.metal != 0);
     return lumat_to_linear(vec3(channel == 3 ? t.occlusion : channel == 4 ? t.height

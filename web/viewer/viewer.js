@@ -4,8 +4,9 @@ import { byId, clamp, messageOf, minus, plus } from "./basics.js";
 import { Camera, stepTexel } from "./camera.js";
 import { listenToGestures } from "./gestures.js";
 import { describeBytes, describeTexel } from "./meaning.js";
+import { Playback } from "./playback.js";
 import { Renderer, frameCount, layersOf } from "./renderer.js";
-import { PLANE, Shapes, WALL } from "./shapes.js";
+import { CUBE, PLANE, Shapes, WALL } from "./shapes.js";
 
 const FIRST_TURNS = [[35, 27], [0, 0], [20, 14], [0, 0]];
 const [LEAST_ZOOM, MOST_ZOOM] = [0.5, 64];
@@ -42,10 +43,8 @@ export class Viewer {
   #light = [0, 0, 1];
   #pan = [0, 0];
   #zoom = 1;
-  #frame = 0;
-  #firstFrame = 0;
+  #playback = new Playback(this.#form, () => this.refresh());
   #pending = 0;
-  #timer = 0;
 
   constructor() {
     this.settings = /** @type {Settings} */ (JSON.parse(byId("settings").textContent));
@@ -65,7 +64,9 @@ export class Viewer {
   /** @param {Subject} subject */
   show(subject) {
     const form = this.#form;
-    if (subject.label !== this.#subject?.label) this.#frame = this.#subject ? this.settings.frame : this.#firstFrame;
+    if (this.#subject && subject.label !== this.#subject.label) this.#playback.frame = this.settings.frame;
+    // A plant is seen from a side of its own, unless the viewer has chosen one.
+    if (String(this.#turn) === String(this.#firstTurn(this.#shape))) this.#turn = this.#firstTurn(this.#shape, subject);
     this.#subject = subject;
     this.#awaited = false;
     if (!this.#shapeChosen && this.#shape !== this.#firstShape(subject)) {
@@ -79,9 +80,9 @@ export class Viewer {
     const has = (/** @type {number} */ plane) => layersOf(subject).some((layer) => layer.images[plane]);
     form.normals.disabled = form.parallax.disabled = !has(1);
     form.specular.disabled = !has(2);
-    form.frame.max = String(frameCount(longestAnimation(subject)) - 1);
-    byId("animation").hidden = form.frame.max === "0";
-    this.#play();
+    // The longest animation sets the clock, and the others keep time with it.
+    const longest = longestAnimation(subject);
+    this.#playback.follow(frameCount(longest), longest?.frameMs ?? 0);
     this.refresh();
   }
 
@@ -89,7 +90,7 @@ export class Viewer {
   thumbnail(subject, canvas) {
     const shape = this.#firstShape(subject);
     this.#renderer?.thumbnail({
-      subject, shape, surfaces: this.shapes.surfaces(subject, shape), turn: this.#firstTurn(shape), zoom: 1,
+      subject, shape, surfaces: this.shapes.surfaces(subject, shape), turn: this.#firstTurn(shape, subject), zoom: 1,
       pan: [0, 0], time: 0, planes: [true, true, true], plainShare: 0, light: this.settings.light, channel: 0,
       environment: 0, parallax: Boolean(this.settings.parallax), hurried: false,
     }, canvas);
@@ -197,9 +198,8 @@ export class Viewer {
     this.#turn = numbers("turn", this.#firstTurn(this.#shape));
     this.#zoom = clamp(numbers("zoom", [1])[0], LEAST_ZOOM, MOST_ZOOM);
     this.#pan = numbers("pan", [0, 0]);
-    this.#frame = this.#firstFrame = Math.max(Math.floor(numbers("frame", [this.settings.frame])[0]), 0);
-    form.play.checked = !address.has("frame") && !this.#frame && !matchMedia("(prefers-reduced-motion: reduce)").matches;
-    this.#play();
+    const frame = Math.max(Math.floor(numbers("frame", [this.settings.frame])[0]), 0);
+    this.#playback.goTo(frame, !address.has("frame") && !frame && !matchMedia("(prefers-reduced-motion: reduce)").matches);
     this.refresh();
   }
 
@@ -215,7 +215,8 @@ export class Viewer {
   }
 
   /** @param {number} shape */
-  #firstTurn(shape) {
+  #firstTurn(shape, subject = this.#subject) {
+    if (shape === CUBE && subject?.model?.turn && !this.settings.turned) return subject.model.turn;
     return shape === this.#firstShape({ sprite: false }) ? this.settings.turn : FIRST_TURNS[shape];
   }
 
@@ -240,8 +241,7 @@ export class Viewer {
       pan: this.#pan,
       // Captions lie above and below the shape, unless the stage is too small to spare the room.
       zoom: this.#zoom * (this.canvas.clientWidth > 300 ? 0.84 : 1),
-      // The longest animation sets the clock, and the others keep time with it.
-      time: this.#frame * (longestAnimation(subject)?.frameMs ?? 0),
+      time: this.#playback.time,
       planes: [true, form.normals.checked, form.specular.checked],
       plainShare: this.plainShare,
       light: form.key.checked ? this.#light : [0, 0, 0],
@@ -258,9 +258,7 @@ export class Viewer {
     const density = Math.min(devicePixelRatio, 2);
     const size = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.max(Math.round(side * density), 1));
     if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
-    const frames = frameCount(longestAnimation(subject));
-    this.#form.frame.value = String(this.#frame % frames);
-    byId("position").textContent = `${this.#frame % frames + 1} / ${frames}`;
+    this.#playback.showPosition();
     byId("dial").style.setProperty("--x", `${50 + 50 * this.#light[0]}%`);
     byId("dial").style.setProperty("--y", `${50 - 50 * this.#light[1]}%`);
     let trouble = this.#rendererTrouble || (layersOf(subject).length ? "" : subject.error || "There is nothing to show.");
@@ -274,11 +272,10 @@ export class Viewer {
     byId("trouble").hidden = !trouble;
     byId("trouble").textContent = trouble;
     this.#read();
-    this.#writeAddress(frames);
+    this.#writeAddress();
   }
 
-  /** @param {number} frames */
-  #writeAddress(frames) {
+  #writeAddress() {
     const [form, { settings }] = [this.#form, this];
     /** @type {(values: Vector, usual: Vector) => string} */
     const unless = (values, usual) => (String(values) === String(usual) ? "" : String(values.map((value) => +value.toFixed(4))));
@@ -295,7 +292,7 @@ export class Viewer {
         [name, form[name].checked === usually[i] ? "" : form[name].checked ? "on" : "off"])),
       ...moved,
       light: unless(this.#light.slice(0, 2), settings.light.slice(0, 2)),
-      frame: frames > 1 && !form.play.checked ? String(this.#frame % frames) : "",
+      frame: String(this.#playback.heldFrame ?? ""),
     });
   }
 
@@ -319,26 +316,6 @@ export class Viewer {
     return reading;
   }
 
-  #play() {
-    clearInterval(this.#timer);
-    const layer = this.#subject && longestAnimation(this.#subject);
-    if (!layer || !this.#form.play.checked || frameCount(layer) < 2) return;
-    const start = performance.now() - this.#frame * layer.frameMs;
-    this.#timer = window.setInterval(() => {
-      this.#frame = Math.round((performance.now() - start) / layer.frameMs);
-      this.refresh();
-    }, Math.max(layer.frameMs, 16));
-  }
-
-  /** @param {number} frame */
-  #stopAt(frame) {
-    const frames = Number(this.#form.frame.max) + 1;
-    this.#frame = (frame + frames) % frames;
-    this.#form.play.checked = false;
-    this.#play();
-    this.refresh();
-  }
-
   #startRenderer() {
     try {
       this.#renderer = new Renderer(this.canvas, byId("shader").textContent, this.settings);
@@ -356,14 +333,9 @@ export class Viewer {
       if (target instanceof HTMLInputElement && target.name === "shape") this.#shapeChosen = true;
     });
     controls.addEventListener("input", (event) => {
-      const { name, valueAsNumber } = /** @type {HTMLInputElement} */ (event.target);
-      if (name === "shape") this.#goHome();
-      if (name === "frame") this.#stopAt(valueAsNumber);
-      this.#play();
+      if (/** @type {HTMLInputElement} */ (event.target).name === "shape") this.#goHome();
       this.refresh();
     });
-    byId("earlier").addEventListener("click", () => this.#stopAt(this.#frame - 1));
-    byId("later").addEventListener("click", () => this.#stopAt(this.#frame + 1));
     byId("home").addEventListener("click", () => {
       this.#resetLights();
       this.#goHome();
