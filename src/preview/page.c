@@ -59,6 +59,7 @@ static void add_settings(buffer *out, const lumat_preview_options *o)
                        o->flat_sprites, o->limit_depth, o->frame, o->wall > 1 ? o->wall : 0);
     add_vector(out, "light", o->light, 3);
     add_vector(out, "turn", o->turn, 2);
+    lumat_buffer_print(out, ",\"turned\":%d", o->turned);
     for (int rim = 0; rim < 2; rim++) {
         lumat_colour colour = lumat_backdrop(o, rim);
         lumat_texel t = lumat_decode_texel((const uint8_t *)&colour, NULL, NULL);

@@ -258,6 +258,12 @@ static void describe_model(encoder *e, const lumat_preview_model *model)
     const shadow *s = &frame.shadow;
     lumat_buffer_print(out, ",\"model\":{\"span\":%" PRIu32 ",\"scale\":", MAX(model->span, 1));
     lumat_page_add_numbers(out, &frame.scale, 1);
+    float turn[2];
+    if (lumat_model_turn(model, turn)) {
+        lumat_buffer_print(out, ",\"turn\":[");
+        lumat_page_add_numbers(out, turn, 2);
+        lumat_buffer_print(out, "]");
+    }
     lumat_buffer_print(out, ",\"shadow\":[");
     lumat_page_add_numbers(
         out, (float[]){s->centre.x, s->centre.y, s->centre.z, s->half.x, s->half.z, s->reach}, 6);
