@@ -197,8 +197,9 @@ static lumat_status make_normal(job *j)
     shown->relief = choose_relief(j, p, painted);
     if (painted)
         lumat_sink_painted(&relief);
-    else if (shown->relief != LUMAT_RELIEF_NONE)
-        lumat_sink_texels(&j->recipe, &j->masker, shown->relief == LUMAT_RELIEF_STEPS, &relief);
+    else if (shown->relief != LUMAT_RELIEF_NONE &&
+             !lumat_sink_texels(&j->recipe, &j->masker, shown->relief == LUMAT_RELIEF_STEPS, &relief))
+        return LUMAT_NO_MEMORY;
     uint16_t deepest = 0;
     for (size_t i = 0; i < p->area; i++)
         deepest = MAX(deepest, relief.sinks[i]);

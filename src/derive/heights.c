@@ -1,52 +1,18 @@
 /* Height from brightness: lighter is higher, by about one level for each standard deviation. */
 #include "derive/maps.h"
 
-#include <string.h>
-
-/* Levels are kept in the sinks' own array until their range is known. */
-enum { PER_LEVEL = 1024, MIDDLE = 8 * PER_LEVEL };
 enum { FEW_TONES = 12 /* Up to this many, each was chosen; more are noise or a gradient. */ };
 
 static const float farthest_level = 2.5F, hole_level = -3, joint_level = -2.5F;
-static const float usual_range = 4; /* Art with fewer levels is shallower than its `depth`. */
-static const float kept_remainder = 0.15F, brick_face = 0.6F;
+static const float usual_range = 3.5F; /* Art with fewer levels is shallower than its `depth`. */
+static const float kept_remainder = 0.3F, brick_face = 0.6F;
+/* A highlight is mostly painted light, where a shadow is mostly a real hollow. */
+static const float highlight_share = 0.7F;
 static const float calm_step = 0.1F * 255;
-
-static uint16_t stored(float level)
-{
-    return (uint16_t)(level * PER_LEVEL + MIDDLE + 0.5F);
-}
 
 static float units_of(float depth)
 {
     return MIN(depth, FULL_DEPTH) / FULL_DEPTH * 255 * SINK_UNITS;
-}
-
-bool lumat_find_joints(const recipe *r, masker *m, arena *memory)
-{
-    const picture *p = m->picture;
-    uint8_t *joints = NULL;
-    for (size_t s = 0; s < r->stroke_count; s++) {
-        const stroke *stroke = &r->strokes[s];
-        bool sinks = stroke->value->choice != JOINTS_NONE;
-        if (stroke->key != KEY_JOINTS || (!joints && !sinks))
-            continue;
-        joints = joints ? joints : lumat_arena_take(memory, p->area, 1);
-        if (!joints)
-            return false;
-        if (stroke->where) {
-            const uint8_t *mask = lumat_mask_of(m, &stroke->where->texels);
-            for (size_t i = 0; i < p->area; i++)
-                joints[i] = mask[i] ? sinks : joints[i];
-        } else if (stroke->value->choice == JOINTS_LISTED) {
-            memcpy(joints, lumat_mask_of(m, &stroke->value->texels), p->area);
-        } else if (!lumat_find_mortar(p, joints)) {
-            memset(joints, 0, p->area);
-        }
-    }
-    m->joints = joints && memchr(joints, 1, p->area) ? joints : NULL;
-    m->latest = NULL;
-    return true;
 }
 
 /* Tones that the eye tells apart keep their order even in a height of eight bits: from the median
@@ -69,21 +35,35 @@ static void keep_tones_apart(const picture *p, uint32_t median, int gap, float l
     }
 }
 
-static void level_texels(const recipe *r, const masker *m, bool as_steps, uint16_t *levels)
+static spread tones_of_faces(const masker *m)
 {
     const picture *p = m->picture;
-    spread tones = p->tones;
-    if (m->joints) {
-        histogram faces = {{0}};
-        for (size_t i = 0; i < p->area; i++)
-            faces.counts[p->luma[i]] += is_solid(p, i) && !m->joints[i];
-        tones = lumat_spread_of(&faces);
-    }
-    float step = r->whole[KEY_STEP]->dark * 255;
+    if (!m->joints)
+        return p->tones;
+    histogram faces = {{0}};
+    for (size_t i = 0; i < p->area; i++)
+        faces.counts[p->luma[i]] += is_solid(p, i) && !m->joints[i];
+    return lumat_spread_of(&faces);
+}
+
+static float step_of(const recipe *r)
+{
+    return r->whole[KEY_STEP]->dark * 255;
+}
+
+static float sign_of(const recipe *r)
+{
+    return r->whole[KEY_INVERT]->choice ? -1 : 1;
+}
+
+/* The level of each luma that a solid texel has. */
+static void tabulate_levels(const recipe *r, const masker *m, bool as_steps, float by_luma[256])
+{
+    const picture *p = m->picture;
+    spread tones = tones_of_faces(m);
+    float step = step_of(r);
     float unit = MAX(tones.deviation, MAX(step, 1));
-    /* On a mirror the faintest step shows, so a large `step` also levels what lies within it. */
-    float kept = step < calm_step ? kept_remainder : 0;
-    float by_luma[256];
+    float dead_zone = step < calm_step ? 0 : 0.5F;
     size_t tone_count = 0;
     for (uint32_t luma = 0; luma < 256; luma++) {
         if (!p->lumas.counts[luma])
@@ -92,49 +72,54 @@ static void level_texels(const recipe *r, const masker *m, bool as_steps, uint16
         float level = ((float)luma - (float)tones.median) / unit;
         level = CLAMP(level, -farthest_level, farthest_level);
         float whole = (float)(int)(level + (level < 0 ? -0.499F : 0.499F));
-        float within = kept > 0 ? 0 : CLAMP(level, -0.5F, 0.5F);
-        by_luma[luma] = as_steps ? whole + (level - whole) * kept : level - within;
+        level = as_steps ? whole + (level - whole) * kept_remainder
+                         : level - CLAMP(level, -dead_zone, dead_zone);
+        by_luma[luma] = level > 0 ? level * highlight_share : level;
         tone_count++;
     }
     float one_byte =
         usual_range * SINK_UNITS / MAX(units_of(r->whole[KEY_DEPTH]->dark), SINK_UNITS);
     float gap = MAX(step / 5, tone_count > FEW_TONES ? unit / 4 : 0);
-    if (as_steps && kept > 0)
+    if (as_steps)
         keep_tones_apart(p, tones.median, MAX((int)gap, 1), MIN(1.25F * one_byte, 0.6F), by_luma);
-    float sign = r->whole[KEY_INVERT]->choice ? -1 : 1;
-    uint16_t table[256];
-    for (uint32_t luma = 0; luma < 256; luma++)
-        if (p->lumas.counts[luma])
-            table[luma] = stored(sign * by_luma[luma] * (m->joints ? brick_face : 1));
+}
+
+static void level_by_tone(const recipe *r, const masker *m, bool as_steps, uint16_t *levels)
+{
+    const picture *p = m->picture;
+    float by_luma[256] = {0};
+    tabulate_levels(r, m, as_steps, by_luma);
+    float gain = sign_of(r) * (m->joints ? brick_face : 1);
+    for (size_t i = 0; i < p->area; i++)
+        levels[i] = stored_level(gain * by_luma[p->luma[i]]);
+}
+
+static void sink_joints(const recipe *r, const masker *m, uint16_t *levels)
+{
     /* Joints that a line names are sunk whatever else it says. */
-    bool raised = sign < 0 && r->whole[KEY_JOINTS]->choice == JOINTS_AUTO;
-    uint16_t joint = stored(raised ? -joint_level : joint_level);
-    for (size_t i = 0; i < p->area; i++) {
-        if (!is_solid(p, i))
-            levels[i] = stored(hole_level);
-        else
-            levels[i] = m->joints && m->joints[i] ? joint : table[p->luma[i]];
-    }
+    float sign = r->whole[KEY_JOINTS]->choice == JOINTS_AUTO ? sign_of(r) : 1;
+    for (size_t i = 0; i < m->picture->area; i++)
+        levels[i] = m->joints[i] ? stored_level(sign * joint_level) : levels[i];
 }
 
 /* A leaf or a fleck is thinner towards its outline. */
-static void round_outline(const relief_map *relief, uint16_t *levels)
+static void sink_holes(const relief_map *relief, uint16_t *levels)
 {
     const picture *p = relief->picture;
     const int per_hole = PER_LEVEL * 2 / 5;
-    for (uint32_t y = 0; y < p->height; y++) {
-        size_t row = (size_t)y * p->width;
-        size_t above = (size_t)before(y, p->frame_height, relief->wraps) * p->width;
-        size_t below = (size_t)after(y, p->frame_height, relief->wraps) * p->width;
-        for (uint32_t x = 0; x < p->width; x++) {
-            if (!is_solid(p, row + x))
-                continue;
-            int holes = !is_solid(p, row + before(x, p->frame_width, relief->wraps)) +
-                        !is_solid(p, row + after(x, p->frame_width, relief->wraps)) +
-                        !is_solid(p, above + x) + !is_solid(p, below + x);
-            levels[row + x] = (uint16_t)MAX(levels[row + x] - holes * per_hole, stored(hole_level));
+    const int lowest = stored_level(hole_level);
+    for (uint32_t y = 0, i = 0; y < p->height; y++)
+        for (uint32_t x = 0; x < p->width; x++, i++) {
+            int level = lowest;
+            if (is_solid(p, i)) {
+                size_t around[4];
+                neighbours_of(p, x, y, relief->wraps, around);
+                level = levels[i];
+                for (int side = 0; side < 4; side++)
+                    level -= is_solid(p, around[side]) ? 0 : per_hole;
+            }
+            levels[i] = (uint16_t)MAX(level, lowest);
         }
-    }
 }
 
 /* `step`, `invert` and `relief` on a line that has `where`. */
@@ -153,21 +138,26 @@ static void relevel_part(const stroke *s, masker *m, uint16_t *levels)
     }
     for (size_t i = 0; count && i < m->picture->area; i++)
         if (mask[i])
-            levels[i] = (uint16_t)(flattens ? sum / count : 2U * MIDDLE - levels[i]);
+            levels[i] = (uint16_t)(flattens ? sum / count : 2U * MIDDLE_LEVEL - levels[i]);
 }
 
-void lumat_sink_texels(const recipe *r, masker *m, bool as_steps, relief_map *out)
+bool lumat_sink_texels(const recipe *r, masker *m, bool as_steps, relief_map *out)
 {
     const picture *p = m->picture;
     uint16_t *levels = out->sinks;
-    level_texels(r, m, as_steps, levels);
+    if (!as_steps || step_of(r) < calm_step)
+        level_by_tone(r, m, as_steps, levels);
+    else if (!lumat_level_plates(out, step_of(r), sign_of(r)))
+        return false;
+    if (m->joints)
+        sink_joints(r, m, levels);
     if (p->traits >> ART_CUTOUT & 1)
-        round_outline(out, levels);
+        sink_holes(out, levels);
     for (size_t s = 0; s < r->stroke_count; s++)
         if (r->strokes[s].where)
             relevel_part(&r->strokes[s], m, levels);
     int top = 0;
-    int bottom = 2 * MIDDLE;
+    int bottom = 2 * MIDDLE_LEVEL;
     for (size_t i = 0; i < p->area; i++)
         if (is_solid(p, i)) {
             top = MAX(top, levels[i]);
@@ -185,6 +175,7 @@ void lumat_sink_texels(const recipe *r, masker *m, bool as_steps, relief_map *ou
         for (size_t i = 0; mask && i < p->area; i++)
             out->sinks[i] = mask[i] ? (uint16_t)units_of(s->value->dark) : out->sinks[i];
     }
+    return true;
 }
 
 void lumat_sink_painted(relief_map *out)

@@ -24,14 +24,31 @@ static inline uint8_t height_byte(uint32_t sink)
     return (uint8_t)(255 - MIN((sink + SINK_UNITS / 2) / SINK_UNITS, 254));
 }
 
-/* heights.c */
+/* A level is a height in deviations of brightness. Levels are kept in the sinks' own array until
+ * their range is known. */
+enum { PER_LEVEL = 1024, MIDDLE_LEVEL = 8 * PER_LEVEL };
+
+static inline uint16_t stored_level(float level)
+{
+    return (uint16_t)(level * PER_LEVEL + MIDDLE_LEVEL + 0.5F);
+}
+
+/* mortar.c */
 
 /* Sets m->joints, or leaves it NULL. */
 bool lumat_find_joints(const recipe *r, masker *m, arena *memory);
-/* Fills in out->sinks, which is allocated. */
-void lumat_sink_texels(const recipe *r, masker *m, bool as_steps, relief_map *out);
+
+/* heights.c */
+
+/* Fills in out->sinks, which is allocated and zero. */
+bool lumat_sink_texels(const recipe *r, masker *m, bool as_steps, relief_map *out);
 /* The same from a picture of heights. */
 void lumat_sink_painted(relief_map *out);
+
+/* plates.c */
+
+/* Stores levels in relief->sinks, which is zero. `step` is in lumas, and `sign` is -1 to invert. */
+bool lumat_level_plates(const relief_map *relief, float step, float sign);
 
 /* normals.c: each fills `scale` by `scale` texels of _n for each of the picture's. */
 

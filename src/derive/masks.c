@@ -4,6 +4,44 @@
 #include <string.h>
 
 enum { BLACK = 32 /* Below this, a texel is neither grey nor coloured. */ };
+enum { WHITE = 225 };
+
+static bool is_grey(texel t)
+{
+    return chroma_of(t) <= 6 + value_of(t) / 10;
+}
+
+/* In degrees from red, of a texel that is not grey. */
+static int hue_of(texel t)
+{
+    int chroma = chroma_of(t);
+    if (t.r == value_of(t))
+        return (360 + 60 * (t.g - t.b) / chroma) % 360;
+    return t.g == value_of(t) ? 120 + 60 * (t.b - t.r) / chroma : 240 + 60 * (t.r - t.g) / chroma;
+}
+
+static bool has_colour(texel t, part which)
+{
+    int value = value_of(t);
+    if (value < BLACK || is_grey(t))
+        return value >= BLACK && which == PART_GREY;
+    int hue = hue_of(t);
+    int percent = chroma_of(t) * 100 / value; /* Saturation. */
+    switch (which) {
+    case PART_RED:
+        return (hue >= 335 || hue < 14) && percent >= 55;
+    case PART_BROWN:
+        return hue >= 14 && hue < 48 && value < 190 && percent <= 85;
+    case PART_YELLOW:
+        return hue >= 34 && hue < 66 && value >= 190 && percent >= 50;
+    case PART_GREEN:
+        return hue >= 66 && hue < 190;
+    case PART_BLUE:
+        return hue >= 170 && hue < 300 && percent >= 40;
+    default:
+        return which == PART_COLOURED;
+    }
+}
 
 /* Hue and strength of colour, without brightness. */
 typedef struct tint {
@@ -72,6 +110,12 @@ static uint8_t brilliance(const picture *p, size_t index)
     return (uint8_t)((3 * value_of(t) + 2 * p->luma[index] + chroma_of(t)) / 6);
 }
 
+/* A lit node has a casing too, and the lighter part of that is no lamp. */
+static bool could_be_lit(texel t)
+{
+    return value_of(t) >= (is_grey(t) ? 128 : 64);
+}
+
 static void mark_bright(const picture *p, uint8_t *mask)
 {
     enum { NOT_DARK = 140 };
@@ -83,7 +127,7 @@ static void mark_bright(const picture *p, uint8_t *mask)
         levels.counts[level] = 0;
     least = least > 255 || lumat_spread_of(&levels).mean >= NOT_DARK ? 0 : least;
     for (size_t i = 0; i < p->area; i++)
-        mask[i] |= brilliance(p, i) >= least;
+        mask[i] |= brilliance(p, i) >= least && could_be_lit(p->texels[i]);
 }
 
 /* The upper part of the upper part, until it is no longer most of the picture. */
@@ -101,47 +145,83 @@ static void mark_brightest(const picture *p, uint8_t *mask)
         mask[i] |= p->luma[i] >= least;
 }
 
-/* Bright and coloured, white hot, or in a hue that a stick or a hearth never has. */
-static bool is_flame(texel t, uint8_t luma)
+/* Bright and coloured, or in a hue that a stick or a hearth never has. */
+static bool is_fiery(texel t)
 {
     int value = value_of(t);
     int chroma = chroma_of(t);
     if (value >= 110 && (t.b > t.r + 32 || t.r > 2 * t.g + 10))
         return true;
     return (value >= 150 && chroma * 4 >= value * 3) || (value >= 200 && chroma * 5 >= value * 2) ||
-           (value >= 235 && chroma >= 40) || luma >= 225;
+           (value >= 235 && chroma >= 40);
 }
 
-static bool is_grey(texel t)
+static void mark_flame(const picture *p, uint8_t *mask)
 {
-    return chroma_of(t) <= 6 + value_of(t) / 10;
+    size_t whites = 0;
+    for (size_t i = 0; i < p->area; i++)
+        whites += is_solid(p, i) && p->luma[i] >= WHITE && !is_fiery(p->texels[i]);
+    /* A little white is the heart of a flame, and much of it is paint or wax. */
+    bool white_is_hot = whites * 4 <= p->tones.count;
+    for (size_t i = 0; i < p->area; i++)
+        mask[i] |= is_fiery(p->texels[i]) || (white_is_hot && p->luma[i] >= WHITE);
+}
+
+/* Hinges and hoops are grey, but so are paint, panes and paper, which cover more. */
+static void mark_fittings(const picture *p, uint8_t *mask)
+{
+    enum { PALE = 190 };
+    uint64_t greys = 0;
+    uint64_t pales = 0;
+    for (size_t i = 0; i < p->area; i++) {
+        bool grey = is_solid(p, i) && has_colour(p->texels[i], PART_GREY);
+        greys += grey;
+        pales += grey && p->luma[i] >= PALE;
+    }
+    if (greys * 5 > p->tones.count * (uint64_t)2 || pales * 12 > p->tones.count)
+        return;
+    for (size_t i = 0; i < p->area; i++)
+        mask[i] |= has_colour(p->texels[i], PART_GREY);
+}
+
+/* The upper third of the rows in which anything is drawn, in any frame. */
+static void mark_top(const picture *p, uint8_t *mask)
+{
+    size_t first = p->frame_height;
+    size_t last = 0;
+    for (size_t i = 0; i < p->area; i++)
+        if (is_solid(p, i)) {
+            first = MIN(first, i / p->width % p->frame_height);
+            last = MAX(last, i / p->width % p->frame_height);
+        }
+    for (size_t i = 0; i < p->area; i++)
+        mask[i] |= i / p->width % p->frame_height * 3 <= 2 * first + last;
+}
+
+static void mark_side(const picture *p, bool light, uint8_t *mask)
+{
+    uint32_t split = lumat_split_of(&p->lumas, 0);
+    for (size_t i = 0; split < 256 && i < p->area; i++)
+        mask[i] |= (p->luma[i] >= split) == light;
 }
 
 static void mark_part(const masker *m, part which)
 {
+    typedef void marker(const picture *, uint8_t *);
+    static marker *const markers[PART_COUNT] = {
+        [PART_BRIGHT] = mark_bright, [PART_BRIGHTEST] = mark_brightest, [PART_FLAME] = mark_flame,
+        [PART_FLECKS] = mark_flecks, [PART_FITTINGS] = mark_fittings,   [PART_TOP] = mark_top};
     const picture *p = m->picture;
-    static void (*const whole_picture[PART_COUNT])(const picture *,
-                                                   uint8_t *) = {[PART_BRIGHT] = mark_bright,
-                                                                 [PART_BRIGHTEST] = mark_brightest,
-                                                                 [PART_FLECKS] = mark_flecks};
-    if (whole_picture[which]) {
-        whole_picture[which](p, m->mask);
-        return;
-    }
-    uint32_t split = which <= PART_DARK ? lumat_split_of(&p->lumas, 0) : 0;
-    for (size_t i = 0; i < p->area; i++) {
-        texel t = p->texels[i];
-        if (which <= PART_DARK)
-            m->mask[i] |= split < 256 && (p->luma[i] >= split) == (which == PART_LIGHT);
-        else if (which == PART_FLAME)
-            m->mask[i] |= is_flame(t, p->luma[i]);
-        else if (which == PART_GREEN)
-            m->mask[i] |= t.g > t.r + 4 && t.g > t.b + 12;
-        else if (which == PART_JOINTS)
-            m->mask[i] |= m->joints && m->joints[i];
-        else
-            m->mask[i] |= value_of(t) >= BLACK && is_grey(t) == (which == PART_GREY);
-    }
+    if (markers[which])
+        markers[which](p, m->mask);
+    else if (which <= PART_DARK)
+        mark_side(p, which == PART_LIGHT, m->mask);
+    else if (which == PART_JOINTS)
+        for (size_t i = 0; m->joints && i < p->area; i++)
+            m->mask[i] |= m->joints[i];
+    else
+        for (size_t i = 0; i < p->area; i++)
+            m->mask[i] |= has_colour(p->texels[i], which);
 }
 
 const uint8_t *lumat_mask_of(masker *m, const texel_set *set)

@@ -13,7 +13,5 @@ typedef struct masker {
 
 /* Valid until the next call. */
 const uint8_t *lumat_mask_of(masker *m, const texel_set *set);
-/* Fills `out` with the joints between bricks. False if there is none. */
-bool lumat_find_mortar(const picture *p, uint8_t *out);
 
 #endif

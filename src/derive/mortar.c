@@ -1,5 +1,7 @@
 /* Finding the joints of masonry, which may be darker, lighter or greyer than its bricks. */
-#include "derive/masks.h"
+#include "derive/maps.h"
+
+#include <string.h>
 
 /* How a mask lies across the rows. Nothing here changes when a tile is shifted. */
 typedef struct lattice {
@@ -103,11 +105,39 @@ static bool find_by_tone(const picture *p, uint8_t *out)
     return false;
 }
 
-bool lumat_find_mortar(const picture *p, uint8_t *out)
+/* Fills `out` with the joints between bricks. False if there is none. */
+static bool find_mortar(const picture *p, uint8_t *out)
 {
     if (!find_by_colour(p, out) && !find_by_tone(p, out))
         return false;
     for (size_t i = 0; i < p->area; i++)
         out[i] = out[i] == INSIDE;
+    return true;
+}
+
+bool lumat_find_joints(const recipe *r, masker *m, arena *memory)
+{
+    const picture *p = m->picture;
+    uint8_t *joints = NULL;
+    for (size_t s = 0; s < r->stroke_count; s++) {
+        const stroke *stroke = &r->strokes[s];
+        bool sinks = stroke->value->choice != JOINTS_NONE;
+        if (stroke->key != KEY_JOINTS || (!joints && !sinks))
+            continue;
+        joints = joints ? joints : lumat_arena_take(memory, p->area, 1);
+        if (!joints)
+            return false;
+        if (stroke->where) {
+            const uint8_t *mask = lumat_mask_of(m, &stroke->where->texels);
+            for (size_t i = 0; i < p->area; i++)
+                joints[i] = mask[i] ? sinks : joints[i];
+        } else if (stroke->value->choice == JOINTS_LISTED) {
+            memcpy(joints, lumat_mask_of(m, &stroke->value->texels), p->area);
+        } else if (!find_mortar(p, joints)) {
+            memset(joints, 0, p->area);
+        }
+    }
+    m->joints = joints && memchr(joints, 1, p->area) ? joints : NULL;
+    m->latest = NULL;
     return true;
 }

@@ -19,7 +19,8 @@ static const char *const classes[] = {
     "glass", "ice", "snow", "sand", "soil", "planks", "bark", "leaves", "plant", "cloth", "gel",
     "water", "lava", "fire", NULL};
 static const char *const parts[PART_COUNT + 1] = {
-    "light", "dark", "bright", "brightest", "flame", "flecks", "grey", "coloured", "green", "joints"};
+    "light", "dark", "bright", "brightest", "flame", "flecks", "fittings", "top", "joints",
+    "grey", "coloured", "red", "brown", "yellow", "green", "blue"};
 /* Other words for a key or a value, which need no correcting. */
 static const char *const synonyms[][2] = {
     {"wood", "planks"}, {"plank", "planks"}, {"bricks", "brick"}, {"dirt", "soil"},

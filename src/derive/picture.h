@@ -68,4 +68,15 @@ static inline uint32_t after(uint32_t at, uint32_t frame, bool wraps)
     return wraps ? at + 1 - frame : at;
 }
 
+/* The indices of the texels to the left, to the right, above and below. */
+static inline void neighbours_of(const picture *p, uint32_t x, uint32_t y, bool wraps,
+                                 size_t out[4])
+{
+    size_t row = (size_t)y * p->width;
+    out[0] = row + before(x, p->frame_width, wraps);
+    out[1] = row + after(x, p->frame_width, wraps);
+    out[2] = (size_t)before(y, p->frame_height, wraps) * p->width + x;
+    out[3] = (size_t)after(y, p->frame_height, wraps) * p->width + x;
+}
+
 #endif

@@ -79,10 +79,16 @@ typedef enum part {
     PART_BRIGHTEST,
     PART_FLAME,
     PART_FLECKS,
-    PART_GREY,
-    PART_COLOURED,
-    PART_GREEN,
+    PART_FITTINGS,
+    PART_TOP,
     PART_JOINTS,
+    PART_GREY, /* From here on, a texel's own colour decides. */
+    PART_COLOURED,
+    PART_RED,
+    PART_BROWN,
+    PART_YELLOW,
+    PART_GREEN,
+    PART_BLUE,
     PART_COUNT
 } part;
 
