@@ -69,15 +69,17 @@ typedef struct lumat_derive_job {
     bool replace_edited; /* Also replace a companion in the sink that lumat did not write. */
     int png_level;       /* By default, LUMAT_DEFAULT_PNG_LEVEL; -1 stores. */
     const lumat_runner *runner;
-    /* Gets "unreadable", "unused-rule", "edited-companion" and the importer's notes on painted
-     * maps. It and `done` are called on the calling thread, in the order of the names. */
+    /* Gets "unreadable", "not-written", "unused-rule", "edited-companion", "stale-companion",
+     * "output-is-source" and the importer's notes on painted maps. It and `done` are called on the
+     * calling thread, in the order of the names. */
     const lumat_reporter *report;
     void (*done)(void *user, const lumat_derived_texture *texture, size_t index, size_t count);
     void *user;
 } lumat_derive_job;
 
-/* Writes NAME_n.png and NAME_s.png for each texture that lacks them. One that fails is counted, and
- * the rest go on. `job` and `totals` may be NULL. */
+/* Writes NAME_n.png and NAME_s.png for each texture that lacks them, and removes those of an
+ * earlier run that it no longer lacks. One that fails is counted, and the rest go on. `job` and
+ * `totals` may be NULL. */
 LUMAT_API lumat_status lumat_derive_all(lumat_deriver *deriver, const lumat_derive_job *job,
                                         lumat_sink *sink, lumat_derive_totals *totals,
                                         lumat_error *error);

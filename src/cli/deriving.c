@@ -41,7 +41,8 @@ static int add_rules(const char *path)
 {
     lumat_bytes file;
     lumat_error error;
-    if (lumat_read_file(path, LUMAT_MAX_RULES_BYTES, &file, &error) != LUMAT_OK)
+    uint64_t limit = cli.max_file_bytes ? cli.max_file_bytes : LUMAT_MAX_RULES_BYTES;
+    if (lumat_read_file(path, MIN(limit, LUMAT_MAX_RULES_BYTES), &file, &error) != LUMAT_OK)
         return cli_error("%s", error.message);
     lumat_status status = lumat_rules_add(cli_deriving.rules, path, (const char *)file.data,
                                           file.size, &(lumat_reporter){show_mistake, &file});

@@ -10,7 +10,7 @@
 
 enum { LARGEST_ENLARGEMENT = 2048 * 2048 };
 /* What deriving holds at most for each texel of the albedo, and of a smooth _n beside its own. */
-enum { WORKING_BYTES = 11, SLOPE_BYTES = 6 };
+enum { WORKING_BYTES = 12, SLOPE_BYTES = 6 };
 
 typedef struct result {
     lumat_derived shown;
@@ -198,7 +198,8 @@ static lumat_status make_normal(job *j)
     if (painted)
         lumat_sink_painted(&relief);
     else if (shown->relief != LUMAT_RELIEF_NONE &&
-             !lumat_sink_texels(&j->recipe, &j->masker, shown->relief == LUMAT_RELIEF_STEPS, &relief))
+             !lumat_sink_texels(&j->recipe, &j->masker, shown->relief == LUMAT_RELIEF_STEPS,
+                                &relief))
         return LUMAT_NO_MEMORY;
     uint16_t deepest = 0;
     for (size_t i = 0; i < p->area; i++)

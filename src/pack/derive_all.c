@@ -5,6 +5,7 @@
 #include "core/context.h"
 #include "store/names.h"
 #include "store/own_output.h"
+#include "store/sink.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +18,7 @@ typedef struct derive_run {
     size_t count;
     bool *rule_is_used;
     bool has_own_rules;
+    size_t kept_in_sink; /* Textures with a companion that is both in a source and in the sink. */
     lumat_derive_totals totals;
     lumat_status status; /* Of a failure that ends the job. */
     lumat_error *error;
@@ -26,7 +28,7 @@ typedef struct outcome {
     lumat_derived_texture shown;
     lumat_derived *derived;
     lumat_status status;
-    bool write_failed;
+    bool write_failed, kept_in_sink;
     lumat_error error;
     notes notes;
 } outcome;
@@ -70,7 +72,7 @@ static bool list_names(derive_run *run)
 static bool is_edited(const derive_run *run, const char *path, lumat_bytes fresh)
 {
     lumat_bytes old = {0};
-    if (run->job.replace_edited || lumat_sink_read(run->sink, path, &old, NULL) != LUMAT_OK)
+    if (lumat_sink_read(run->sink, path, &old, NULL) != LUMAT_OK)
         return false;
     bool edited = old.size > 8 && memcmp(old.data, "\x89PNG", 4) == 0 &&
                   !(old.size == fresh.size && memcmp(old.data, fresh.data, old.size) == 0) &&
@@ -79,37 +81,69 @@ static bool is_edited(const derive_run *run, const char *path, lumat_bytes fresh
     return edited;
 }
 
-static void write_companions(const derive_run *run, outcome *o)
+static void add_companion(const derive_run *run, outcome *o, lumat_plane plane, const char *path,
+                          lumat_batch *batch)
+{
+    int level = run->job.png_level ? MAX(run->job.png_level, 0) : LUMAT_DEFAULT_PNG_LEVEL;
+    lumat_bytes png = {0};
+    if (lumat_encode_png(o->derived->planes[plane], level, &png) != LUMAT_OK) {
+        o->status = OUT_OF_MEMORY(&o->error);
+    } else if (!run->job.replace_edited && is_edited(run, path, png)) {
+        o->shown.kept[plane] = true;
+        NOTE(&o->notes, LUMAT_NOTE, "edited-companion", o->shown.name,
+             "%s is not as lumat wrote it, so it is kept", path);
+    } else {
+        lumat_batch_add(batch, path, png.data, png.size);
+        o->shown.written[plane] = true;
+    }
+    free(png.data);
+    free(lumat_derived_take(o->derived, plane));
+}
+
+/* Left in place, an earlier run's file would hide the artist's, or dress what should be bare. */
+static void settle_unwanted(const derive_run *run, outcome *o, lumat_plane plane, const char *path,
+                            lumat_batch *batch)
+{
+    lumat_bytes old = {0};
+    if (!lumat_sink_has(run->sink, path))
+        return;
+    if (o->shown.kept[plane] && lumat_sink_is_in_source(run->sink, path)) {
+        o->kept_in_sink = true;
+        return;
+    }
+    bool goes = lumat_sink_read(run->sink, path, &old, NULL) == LUMAT_OK &&
+                lumat_is_own_file(old, run->deriver->options.max_memory) &&
+                !lumat_sink_would_refuse(run->sink, path, false);
+    free(old.data);
+    if (goes)
+        lumat_batch_remove(batch, path);
+    NOTE(&o->notes, LUMAT_NOTE, "stale-companion", o->shown.name, "%s, so %s %s",
+         o->shown.kept[plane] ? "it has a companion of its own" : "it needs no companion", path,
+         goes ? "is removed" : "is not needed; lumat did not write it, and leaves it");
+}
+
+static void update_companions(const derive_run *run, outcome *o)
 {
     const char *name = o->shown.name;
-    int level = run->job.png_level ? MAX(run->job.png_level, 0) : LUMAT_DEFAULT_PNG_LEVEL;
     lumat_batch *batch = lumat_batch_begin(run->sink);
     for (lumat_plane plane = LUMAT_NORMAL; plane <= LUMAT_SPECULAR; plane++) {
-        lumat_image image = o->derived->planes[plane];
-        if (!image.rgba)
-            continue;
-        lumat_bytes png = {0};
         char *path = lumat_printed("%.*s%s.png", (int)lumat_stem_length(name), name,
                                    lumat_plane_suffix(plane));
-        if (!path || lumat_encode_png(image, level, &png) != LUMAT_OK) {
+        if (!path)
             o->status = OUT_OF_MEMORY(&o->error);
-        } else if (is_edited(run, path, png)) {
-            o->shown.kept[plane] = true;
-            NOTE(&o->notes, LUMAT_NOTE, "edited-companion", name,
-                 "%s is not as lumat wrote it, so it is kept", path);
-        } else {
-            lumat_batch_add(batch, path, png.data, png.size);
-            o->shown.written[plane] = true;
-        }
+        else if (o->derived && o->derived->planes[plane].rgba)
+            add_companion(run, o, plane, path, batch);
+        else
+            settle_unwanted(run, o, plane, path, batch);
         free(path);
-        free(png.data);
-        free(lumat_derived_take(o->derived, plane));
     }
-    if (o->status == LUMAT_OK)
-        o->status = lumat_batch_commit(batch, &o->error);
-    else
+    if (o->status == LUMAT_NO_MEMORY) {
         lumat_batch_discard(batch);
-    o->write_failed = o->status != LUMAT_OK;
+        return;
+    }
+    lumat_status status = lumat_batch_commit(batch, &o->error);
+    o->write_failed = status != LUMAT_OK;
+    o->status = o->write_failed ? status : o->status;
 }
 
 static size_t derive_one(void *user, size_t index, void *result)
@@ -123,15 +157,14 @@ static size_t derive_one(void *user, size_t index, void *result)
     for (int plane = LUMAT_NORMAL; plane < LUMAT_PLANE_COUNT; plane++)
         o->shown.kept[plane] = files[plane].tree != NULL;
     /* With both, all there is to learn is whether a user's rule selects it. */
-    if (o->shown.kept[LUMAT_NORMAL] && o->shown.kept[LUMAT_SPECULAR] && !run->has_own_rules)
+    if (!o->shown.kept[LUMAT_NORMAL] || !o->shown.kept[LUMAT_SPECULAR] || run->has_own_rules)
+        o->status =
+            lumat_deriver_run(run->deriver, o->shown.name, NULL, &o->notes, &o->derived, &o->error);
+    if (o->status == LUMAT_OK || o->status == LUMAT_NO_IMAGE)
+        update_companions(run, o);
+    if (!o->derived)
         return 0;
-    o->status =
-        lumat_deriver_run(run->deriver, o->shown.name, NULL, &o->notes, &o->derived, &o->error);
-    if (o->status != LUMAT_OK)
-        return 0;
-    write_companions(run, o);
-    lumat_frames frames = o->derived->frames;
-    return (size_t)USUAL_BYTES * frames.columns * frames.rows;
+    return (size_t)USUAL_BYTES * o->derived->frames.columns * o->derived->frames.rows;
 }
 
 static void count_outcome(derive_run *run, outcome *o)
@@ -159,6 +192,7 @@ static bool take_outcome(void *user, size_t index, void *result)
     derive_run *run = user;
     outcome *o = result;
     count_outcome(run, o);
+    run->kept_in_sink += o->kept_in_sink;
     for (size_t i = 0; o->derived && i < o->derived->matched_count; i++)
         run->rule_is_used[o->derived->matched[i]] = true;
     /* The error of a failure repeats its notes. */
@@ -229,6 +263,11 @@ static lumat_status run_job(derive_run *run)
         return OUT_OF_MEMORY(run->error);
     if (run->status == LUMAT_OK)
         report_unused_rules(run);
+    /* An imported companion is lumat's too, so none of these can be taken for a derived one. */
+    if (run->status == LUMAT_OK && run->kept_in_sink)
+        lumat_report(run->job.report, LUMAT_NOTE, "output-is-source", lumat_sink_path(run->sink),
+                     "this is also a source, so its companions count as the artist's; to derive "
+                     "them anew, delete them or keep derived ones in a folder of their own");
     return run->status;
 }
 

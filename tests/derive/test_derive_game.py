@@ -97,6 +97,39 @@ def test_a_rerun_replaces_its_own_output_but_not_an_edit(tmp_path):
     assert "edited-companion" in again.result.stderr
 
 
+def test_a_rerun_removes_what_is_no_longer_wanted(tmp_path):
+    first = Derived(tmp_path, dict.fromkeys(("bare", "edited", "drawn"), tones(1)))
+    save(first.out / "edited_n.png", solid((1, 2, 3, 4)))
+    again = Derived(tmp_path, {"drawn_n": solid((100, 128, 255, 255), 16)}, "bare,edited class=none")
+    assert sorted(path.name for path in again.out.iterdir()) == ["drawn_s.png", "edited_n.png"]
+    assert again.result.stderr.count("[stale-companion]") == 5
+
+
+def test_companions_in_a_source_stay_and_it_says_why(tmp_path):
+    art = tmp_path / "art"
+    save(art / "a.png", tones(1))
+    (tmp_path / "my.rules").write_text("a class=none")
+    assert "output-is-source" not in lumat("derive", "--pack", art, "-o", art).stderr
+    said = lumat("derive", "--pack", art, "--rules", tmp_path / "my.rules", "-o", art).stderr
+    assert "output-is-source" in said and len(list(art.iterdir())) == 3
+    said = lumat("derive", "--pack", art, "-o", tmp_path / "none.zip").stderr
+    assert "wrote nothing" in said and not (tmp_path / "none.zip").exists()
+
+
+def test_a_charge_with_no_unlit_node_does_not_glow(tmp_path):
+    scan = write_scan(tmp_path, {"tnt:tnt_burning": node("tnt_side.png", light_source=5)})
+    derived = Derived(tmp_path, {"tnt_side": solid((255, 30, 30, 255), 16)}, scan=scan)
+    assert (derived["tnt_side"][1][..., 3] == 255).all()
+
+
+def test_the_file_limit_holds_for_rules(tmp_path):
+    save(tmp_path / "art/a.png", tones(1))
+    (tmp_path / "my.rules").write_text("a glow=1\n" * 1000)
+    said = lumat("derive", "--pack", tmp_path / "art", "--rules", tmp_path / "my.rules",
+                 "--max-file-bytes", "4K", "-o", tmp_path / "out", code=1).stderr
+    assert "my.rules" in said and not (tmp_path / "out").exists()
+
+
 def test_a_painted_map_supplies_its_channel(tmp_path):
     height = np.where(fleck_mask(), 40, 250)
     art = {"rune": tones(1), "rune_height": grey(height),

@@ -105,6 +105,30 @@ def test_faint_shading_leaves_metal_level(tmp_path):
     assert colours(derived["stone"][0]) != FLAT
 
 
+def framed_metal():
+    """A worn frame, a rivet, a faint speck and a painted gleam."""
+    art = solid((170, 170, 170, 255), 16).copy()
+    art[0, :, :3] = art[:, 0, :3] = 120
+    art[0, 5, :3] = 165
+    art[3, 3, :3] = 90
+    art[3, 12, :3] = 145
+    for inset, tone in enumerate((180, 192, 204)):
+        art[7 + inset:14 - inset, 5 + inset:14 - inset, :3] = tone
+    return art
+
+
+def test_metal_keeps_its_frame_and_rivets_but_not_its_gleam(tmp_path):
+    art = framed_metal()
+    derived = Derived(tmp_path, {"steel": art, "iron": np.roll(art, (5, 9), (0, 1))})
+    height = centres(derived["steel"][0])[..., 3]
+    sunk = np.zeros((16, 16), bool)
+    sunk[0] = sunk[:, 0] = True
+    assert len(set(height[sunk])) == 1
+    sunk[3, 3] = True
+    assert np.array_equal(height < 255, sunk)
+    assert np.array_equal(derived["iron"][0], np.roll(derived["steel"][0], (40, 72), (0, 1)))
+
+
 def test_only_flecks_shine_and_only_flames_glow(tmp_path):
     derived = Derived(tmp_path, {"gold_ore": ore(), "torch": torch()})
     assert np.array_equal(derived["gold_ore"][1][..., 1] >= 230, ore()[..., 0] == 230)

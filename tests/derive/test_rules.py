@@ -16,6 +16,9 @@ CLASSES = {
     "mossy_stone_bricks": "brick", "polished_diorite": "polished", "sea_lantern": "glass",
     "lime_concrete_powder": "sand", "blue_ice": "ice", "fire_coral_block": "stone",
     "chain_command_block_side": "ceramic", "GoldBlock": "metal", "lava_bucket": "metal",
+    "end_portal_frame_side": "stone", "flower_pot": "ceramic", "deadbush": "plant",
+    "bee_nest_side": "planks", "frost_leaves": "leaves", "iron_stone_bricks": "brick",
+    "arrow_fire": "planks", "golden_horse_armor": "metal", "golden_apple": "plant",
     "grass_block_side": "soil", "red_wool": "cloth", "rune": "plain", "leaf_palette": "none"}
 
 
@@ -56,6 +59,41 @@ def test_where_limits_a_line(tmp_path):
     assert np.array_equal(derived["b"][1][..., 1] == 255, fleck_mask())
     assert (derived["c"][1][..., 3] == 255).all()
     assert [line["code"] for line in derived.lines if "code" in line] == ["unused-rule"]
+
+
+SWATCHES = {"grey": (120, 120, 124), "red": (200, 20, 20), "brown": (110, 75, 35),
+            "yellow": (245, 200, 40), "green": (60, 150, 50), "blue": (90, 40, 220)}
+
+
+def test_parts_by_colour_and_place(tmp_path):
+    art = np.array([[(*colour, 255) for colour in SWATCHES.values()]] * 6, np.uint8)
+    parts = [*SWATCHES, "top"]
+    derived = Derived(tmp_path, dict.fromkeys(parts, art),
+                      "".join(f"{part}.png where={part} glow=1\n" for part in parts))
+    for column, part in enumerate(SWATCHES):
+        assert np.flatnonzero(derived[part][1][0, :, 3] < 255).tolist() == [column], part
+    assert np.flatnonzero(derived["top"][1][:, 0, 3] < 255).tolist() == [0, 1]
+
+
+def test_hinges_are_metal_but_paper_panels_are_not(tmp_path):
+    hinged, papered = (tones(1, palette=((120, 80, 40), (140, 95, 50))) for _ in range(2))
+    hinged[fleck_mask()] = (110, 110, 115, 255)
+    papered[4:12, 4:12] = (235, 235, 230, 255)
+    derived = Derived(tmp_path, {"oak_door": hinged, "sliding_door": papered})
+    assert np.array_equal(derived["oak_door"][1][..., 1] == 255, fleck_mask())
+    assert derived["sliding_door"][1][..., 1].max() < 230
+
+
+def test_neither_a_casing_nor_white_paint_glows(tmp_path):
+    oven = tones(1, palette=((240, 240, 240), (232, 232, 232)))
+    oven[fleck_mask()] = (255, 140, 20, 255)
+    derived = Derived(tmp_path, {"casing": tones(1, palette=((30, 30, 30), (70, 70, 72))),
+                                 "oven_front_on": oven}, "casing where=bright glow=1")
+    assert (derived["casing"][1][..., 3] == 255).all()
+    normal, specular = derived["oven_front_on"]
+    assert np.array_equal(specular[..., 3] < 255, fleck_mask())
+    height = centres(normal)[..., 3]
+    assert height[fleck_mask()].max() < height[~fleck_mask()].min()
 
 
 def test_relief_keys(tmp_path):

@@ -51,9 +51,13 @@ static int sum_up(const lumat_derive_totals *t)
                            t->passed_over == 1 ? "s" : "");
     if (t->failed)
         lumat_buffer_print(&more, "; %zu failed", t->failed);
-    cli_summary("derived %zu companion%s for %zu texture%s into %s%s", t->files,
-                t->files == 1 ? "" : "s", t->textures, t->textures == 1 ? "" : "s", output,
-                more.data ? more.data : "");
+    const char *rest = more.data ? more.data : "";
+    if (t->files)
+        cli_summary("derived %zu companion%s for %zu texture%s into %s%s", t->files,
+                    t->files == 1 ? "" : "s", t->textures, t->textures == 1 ? "" : "s", output,
+                    rest);
+    else
+        cli_summary("derived nothing, so wrote nothing%s", rest);
     free(more.data);
     return t->failed ? EXIT_BAD_INPUT : EXIT_OK;
 }
