@@ -187,6 +187,7 @@ void lumat_tree_close(lumat_tree *tree)
         free(tree->files[i].storage);
     lumat_map_free(&tree->by_path);
     lumat_map_free(&tree->by_identity);
+    free(tree->repeated_links.data);
     free(tree->files);
     free(tree->root);
     free(tree);

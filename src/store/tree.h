@@ -30,6 +30,8 @@ struct lumat_tree {
     tree_file *files; /* The listed ones come first. */
     size_t listed, count, capacity;
     tree_file *reached; /* A folder's files that were not listed, but asked for by path. */
+    /* The links that lead to a folder listed under another name. Each ends in "/" and a NUL. */
+    buffer repeated_links;
     index_map by_path, by_identity;
     struct zip *zip;
     mutex lock; /* For `reached`, and since a libzip handle serves one thread at a time. */

@@ -56,9 +56,14 @@ static int compare_folders(const void *a, const void *b)
     return strcmp((*(folder *const *)a)->prefix, (*(folder *const *)b)->prefix);
 }
 
+static bool was_walked(const walk *w, const folder *at)
+{
+    return lumat_map_get(&w->walked, &at->identity, sizeof at->identity) != NOT_IN_MAP;
+}
+
 static lumat_status walk_real_folders(walk *w, const folder *at)
 {
-    if (lumat_map_get(&w->walked, &at->identity, sizeof at->identity) != NOT_IN_MAP)
+    if (was_walked(w, at))
         return LUMAT_OK;
     char *path = lumat_printed("%s/%s", w->tree->root, at->prefix);
     size_t first = w->count;
@@ -84,8 +89,12 @@ lumat_status lumat_folder_list(lumat_tree *tree, lumat_error *error)
     if (status == LUMAT_OK && !same_identity(skipped, tree->identity) &&
         !lumat_map_set(&w.walked, &skipped, sizeof skipped, 0))
         status = OUT_OF_MEMORY(error);
-    for (size_t i = 0; i < w.count && status == LUMAT_OK; i++)
-        status = walk_real_folders(&w, w.folders[i]);
+    for (size_t i = 0; i < w.count && status == LUMAT_OK; i++) {
+        const folder *at = w.folders[i];
+        if (at->is_link && was_walked(&w, at) && !same_identity(at->identity, skipped))
+            lumat_buffer_add(&tree->repeated_links, at->prefix, strlen(at->prefix) + 1);
+        status = tree->repeated_links.failed ? OUT_OF_MEMORY(error) : walk_real_folders(&w, at);
+    }
     for (size_t i = 0; i < w.count; i++)
         free(w.folders[i]);
     free(w.folders);
