@@ -47,6 +47,25 @@ static inline texel project_texel(texel t, int index, const face_layout *layout)
     return t;
 }
 
+static ALWAYS_INLINE void stamp_line(texel *corner, size_t stride, const face_layout *layout,
+                                     size_t line, uint32_t word)
+{
+    for (size_t x = layout->stamp[line].first; x < layout->stamp[line].end; x++)
+        memcpy(corner + line * stride + x, &word, sizeof word);
+}
+
+/* Written out, since compilers keep a loop here, whose stores then have no constant width. */
+static ALWAYS_INLINE void stamp(texel *corner, size_t stride, const face_layout *layout,
+                                texel colour)
+{
+    stamp_line(corner, stride, layout, 0, texel_word(colour));
+    stamp_line(corner, stride, layout, 1, texel_word(colour));
+    stamp_line(corner, stride, layout, 2, texel_word(colour));
+    stamp_line(corner, stride, layout, 3, texel_word(colour));
+    stamp_line(corner, stride, layout, 4, texel_word(colour));
+    stamp_line(corner, stride, layout, 5, texel_word(colour));
+}
+
 static ALWAYS_INLINE void stamp_face(plane *icon, const lumat_material *face, int index,
                                      const face_layout *layout)
 {
@@ -60,13 +79,7 @@ static ALWAYS_INLINE void stamp_face(plane *icon, const lumat_material *face, in
             texel colour = project_texel(row[(size_t)u * k], index, layout);
             int x = u * layout->x[0] + v * layout->x[1] + side * layout->x[2] + layout->x[3];
             int y = u * layout->y[0] + v * layout->y[1] + side * layout->y[2] + layout->y[3];
-            texel *corner = texels + (size_t)y * stride + x + side / 2;
-            uint32_t word;
-            memcpy(&word, &colour, sizeof word);
-            const uint32_t run[] = {word, word, word, word, word, word, word, word};
-            for (size_t line = 0; line < STAMP_ROWS; line++)
-                memcpy(corner + line * stride + layout->stamp[line].first, run,
-                       sizeof word * (layout->stamp[line].end - layout->stamp[line].first));
+            stamp(texels + (size_t)y * stride + x + side / 2, stride, layout, colour);
         }
     }
 }
