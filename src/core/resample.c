@@ -65,6 +65,17 @@ static void widen_row(texel *restrict out, size_t width, const texel *restrict i
             out[x] = in[x * count / width];
 }
 
+/* From column `x` on. Where the width grows, neighbours share a block. */
+static void average_row(lumat_plane plane, lumat_image image, extent down, raster row, size_t x)
+{
+    for (size_t last_column = SIZE_MAX; x < row.width; x++) {
+        extent across = covered(x, image.width, row.width);
+        block b = block_of((const texel *)image.rgba, image.width, across, down);
+        row.texels[x] = across.first == last_column ? row.texels[x - 1] : average(plane, b);
+        last_column = across.first;
+    }
+}
+
 void lumat_filter(const kernels *kernels, lumat_plane plane, lumat_image image, raster out)
 {
     const texel *in = (const texel *)image.rgba;
@@ -85,9 +96,7 @@ void lumat_filter(const kernels *kernels, lumat_plane plane, lumat_image image, 
             size_t x = down.count == 2 ? pairs : 0;
             if (x)
                 kernels->halve[plane](row, source, image.width, x);
-            for (; x < out.width; x++)
-                row[x] = average(
-                    plane, block_of(in, image.width, covered(x, image.width, out.width), down));
+            average_row(plane, image, down, (raster){row, out.width, 1}, x);
         }
         last_row = down.first;
     }

@@ -9,6 +9,9 @@ typedef struct corners {
 
 static inline corners load_corners(const texel *in, size_t stride)
 {
+    /* The processor's own prefetching starts afresh in each page, which is only a row or two. */
+    V_PREFETCH(in + 2 * stride);
+    V_PREFETCH(in + 3 * stride);
     vec upper[] = {v_load(in), v_load(in + LANES)};
     vec lower[] = {v_load(in + stride), v_load(in + stride + LANES)};
     return (corners){v_evens(upper[0], upper[1]), v_odds(upper[0], upper[1]),

@@ -1,4 +1,7 @@
 /* The vector kernels that draw by a map of blocks. vector_kernels.h includes this file. */
+#ifdef _MSC_VER
+#include <intrin.h>
+#endif
 
 static block_map map_blocks(const texel *paint, size_t block_count)
 {
