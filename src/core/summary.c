@@ -10,7 +10,8 @@ static ALWAYS_INLINE void hash_round(uint64_t chains[CHAINS], const texel *texel
     for (size_t i = 0; i < CHAINS; i++) {
         uint64_t word;
         memcpy(&word, texels + 2 * i, sizeof word);
-        chains[i] = stir_bits(chains[i] ^ (word & mask));
+        /* Twice, or one word's change could be undone by a small one in the next. */
+        chains[i] = stir_bits(chains[i] ^ stir_bits(word & mask));
     }
 }
 

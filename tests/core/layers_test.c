@@ -305,6 +305,34 @@ static void identity_follows_content(void **state)
     (void)state;
 }
 
+static uint64_t identity_of_art(void)
+{
+    lumat_context *context;
+    lumat_material *material = bake_art(&context);
+    uint64_t identity = lumat_plane_identity(material, LUMAT_NORMAL);
+    lumat_release(material);
+    lumat_destroy(context);
+    return identity;
+}
+
+/* A hash that multiplies once passes a change in a word's top bit straight on, for a small change
+ * in the next row to undo. */
+static void small_changes_never_cancel(void **state)
+{
+    paint_frame();
+    uint64_t original = identity_of_art();
+    for (int column = 0; column < 2; column++)
+        for (unsigned bit = 0; bit < 24; bit++) {
+            paint_frame();
+            texel *changed = art[LUMAT_NORMAL] + column;
+            changed->a ^= 128;
+            changed[SIDE].a ^= 128;
+            ((uint8_t *)&changed[SIDE])[bit / 8] ^= (uint8_t)(1 << bit % 8);
+            assert_int_not_equal(identity_of_art(), original);
+        }
+    (void)state;
+}
+
 static void bad_options_are_refused(void **state)
 {
     lumat_context *context;
@@ -343,6 +371,7 @@ int main(void)
         cmocka_unit_test(a_cap_drops_the_first_levels),
         cmocka_unit_test(chains_of_one_identity_are_equal),
         cmocka_unit_test(identity_follows_content),
+        cmocka_unit_test(small_changes_never_cancel),
         cmocka_unit_test(bad_options_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
