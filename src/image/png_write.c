@@ -102,6 +102,12 @@ static size_t write_pixels(encoder *e, int level, uint8_t *out)
     size_t height = e->image.height;
     int filter = level == 0 || is_small(e) ? FILTER_NONE : choose_filter(e, out);
     size_t size = compress(e, filter_rows(e, filter, 0, height, e->filtered), out, e->capacity);
+    if (level == 0) {
+        /* Stored blocks need no window. Declaring the smallest sets this file apart from another
+         * tool's uncompressed one, which would else have the same bytes and pass for lumat's. */
+        static const uint8_t zlib_header[] = {0x08, 0x1D};
+        memcpy(out, zlib_header, sizeof zlib_header);
+    }
     if (level == 0 || !is_small(e))
         return size;
     size_t other =
