@@ -66,7 +66,8 @@ def test_a_wrong_implementation_fails(mistake, tmp_path, monkeypatch):
     assert source.count(right) == 1
     (tmp_path / "wrong.c").write_text(source.replace(right, wrong))
     flags = subprocess.check_output(
-        "pkg-config --cflags --libs libpng libjpeg libdeflate libzip json-c".split(), text=True)
+        "pkg-config --cflags --libs libpng libjpeg libdeflate zlib libzip json-c".split(),
+        text=True)
     subprocess.run(["cc", "-o", tmp_path / "wrong", f"-I{ROOT}/src", f"-I{ROOT}/include",
                     tmp_path / "wrong.c", *(BUILD / "CMakeFiles/lumat.dir").rglob("*.o"),
                     BUILD / "liblumat.a", *flags.split(), "-lm"], check=True)
