@@ -10,7 +10,7 @@ ORDER = ["core", "derive", "base", "os", "image", "store", "mesh", "gltf", "prev
          "pack", "relight", "cli"]
 # A public header counts as part of the first folder that may include it.
 PUBLIC = {
-    "core": "lumat labpbr node layers",
+    "core": "lumat labpbr node layers arrays",
     "derive": "derive",
     "base": "media",
     "store": "sink bake",

@@ -14,6 +14,9 @@ rectangle lumat_grid_cell(uint32_t width, uint32_t height, lumat_frames grid, ui
 
 bool lumat_cut(lumat_material *material, rectangle area)
 {
+    const plane *albedo = material->planes[LUMAT_ALBEDO];
+    if (area.width == albedo->width && area.height == albedo->height)
+        return true;
     /* The albedo goes last, since the others' scales are measured against it. */
     for (int i = LUMAT_PLANE_COUNT - 1; i >= 0; i--) {
         const plane *in = material->planes[i];

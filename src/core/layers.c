@@ -127,7 +127,7 @@ static lumat_status make_recipe(recipe *r, const lumat_material *material,
     r->width = area.width * largest_scale(material);
     r->height = area.height * largest_scale(material);
     r->material = lumat_material_share(material);
-    if ((o.frames.columns > 1 || o.frames.rows > 1) && !lumat_cut(&r->material, area))
+    if (!lumat_cut(&r->material, area))
         return LUMAT_NO_MEMORY;
     for (int i = LUMAT_NORMAL; i < LUMAT_PLANE_COUNT; i++)
         r->neutral[i] = is_neutral(r->material.planes[i], i);

@@ -1,6 +1,7 @@
 /* What the core promises a host: memory, invalidation, limits and diagnostics. */
 #include "support/testing.h"
 
+#include <lumat/arrays.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -23,7 +24,28 @@ static void deallocate(void *user, void *block)
     free(block);
 }
 
-/* Bakes thrice, so that results are stored and recalled, then tints and cuts a frame. */
+static lumat_status upload_nowhere(void *user, lumat_plane plane, uint32_t layer, uint32_t level,
+                                   lumat_image image)
+{
+    (void)user, (void)plane, (void)layer, (void)level, (void)image;
+    return LUMAT_OK;
+}
+
+static lumat_status build_arrays(lumat_context *context, const lumat_material *material)
+{
+    const lumat_layer_options layer = {sizeof layer, 8, 8, .flags = LUMAT_KEEP_LOOK};
+    lumat_arrays *arrays;
+    uint32_t layers[LUMAT_PLANE_COUNT];
+    lumat_status status = lumat_arrays_create(context, &layer, 0, &arrays);
+    if (status == LUMAT_OK)
+        status = lumat_arrays_add(arrays, material, (lumat_frames){1, 2}, 1, layers);
+    if (status == LUMAT_OK)
+        status = lumat_arrays_upload(arrays, upload_nowhere, NULL);
+    lumat_arrays_destroy(arrays);
+    return status;
+}
+
+/* Bakes thrice, so that results are stored and recalled, then uses the material in every way. */
 static lumat_status use_everything(ledger *l, const char *text)
 {
     noise_host host = {0};
@@ -34,6 +56,8 @@ static lumat_status use_everything(ledger *l, const char *text)
     lumat_status status = lumat_create(&options, &context);
     for (int i = 0; i < 3 && status == LUMAT_OK; i++)
         status = lumat_bake(context, text, strlen(text), NULL, &made[i]);
+    if (status == LUMAT_OK)
+        status = build_arrays(context, made[0]);
     if (status == LUMAT_OK)
         status = lumat_tint(context, made[0], (lumat_colour){9, 9, 9, 9}, &made[3]);
     if (status == LUMAT_OK)
