@@ -1,4 +1,4 @@
-"""Baking: instructions and time beside Luanti's, then the whole command's scaling."""
+"""Baking beside release 0.1.0, then the whole command's scaling."""
 import os
 import re
 import shutil
@@ -10,32 +10,40 @@ from pathlib import Path
 from typing import Optional, Union
 
 import workloads
+from client_work import NEW, OLD, Workload, command, hd_workload, real_workload, seconds
 from measure import compare, report, run_once
-from workloads import BUILD, LUMAT, SHARED
+from workloads import BUILD, LUMAT, RELEASE
 
 # Without this, callgrind counts a large copy by the byte.
 TUNABLES = ("glibc.cpu.x86_rep_movsb_threshold=0x40000000:"
             "glibc.cpu.x86_rep_stosb_threshold=0x40000000")
 
 
-def instructions(pack: Path, expressions: Path, planes: str, scratch: Path) -> float:
-    """Millions, inside lumat_bake. The counts are zeroed once the sources are decoded."""
+def instructions(workload: Workload, work: str, scratch: Path) -> float:
+    """Millions, in one pass over the list once its sources are decoded."""
     profile = scratch / "callgrind.out"
-    subprocess.run(["valgrind", "--tool=callgrind", "--toggle-collect=lumat_bake",
-                    "--zero-before=measured_pass", f"--callgrind-out-file={profile}",
-                    str(BUILD / "bake_cost"), str(pack), str(expressions), planes, "0"],
+    subprocess.run(["valgrind", "--tool=callgrind", "--toggle-collect=measured_pass",
+                    f"--callgrind-out-file={profile}", *command(workload, 0, [(work, NEW)])],
                    env={**os.environ, "GLIBC_TUNABLES": TUNABLES}, check=True, capture_output=True)
     return int(re.findall(r"^summary: (\d+)", profile.read_text(), re.M)[0]) / 1e6
 
 
-def report_time(pack: Path, planes: str, label: str, at_most: float) -> None:
-    printed = subprocess.check_output(
-        [str(BUILD / "bake_cost"), str(pack), str(pack / "expressions.txt"), planes, "15"])
-    pixels, nanoseconds, copy, source_copy = map(float, printed.split())
-    report(f"HD, {label}: time per pixel ({nanoseconds / pixels:.2f} ns; Luanti 30)",
-           nanoseconds / pixels / copy, "copies", at_most=at_most)
-    if planes == "all":
-        report("HD, for scale: copying each source plane in turn", source_copy / copy, "copies")
+def report_library(scratch: Path) -> None:
+    hd, real = hd_workload(), real_workload(scratch)
+    for label, workload, work, passes, target in [
+        ("HD list, three planes", hd, "planes", 8, 1.4),
+        ("HD list, albedo", hd, "albedo", 8, None),
+        ("real list", real, "planes", 200, 1.3),
+    ]:
+        old, new = seconds(workload, passes, [(work, OLD), (work, NEW)])
+        report(f"{label}: speed over 0.1.0 ({new * 1e3:.1f} ms, {old * 1e3:.1f} ms)", old / new,
+               "times", at_least=target)
+    for label, workload, work, most in [
+        ("HD, albedo: instructions (Luanti 5,605 M)", hd, "albedo", 700),
+        ("HD, three planes: instructions", hd, "planes", 1400),
+        ("real, albedo: instructions (Luanti 100 M)", real, "albedo", 25),
+    ]:
+        report(label, instructions(workload, work, scratch), "M", at_most=most)
 
 
 def bake_command(pack: Path, expressions: Path, out: Path,
@@ -50,8 +58,9 @@ def report_command(hd: Path, scratch: Path) -> None:
     def clear() -> None:
         shutil.rmtree(out, ignore_errors=True)
 
-    one, two = compare([bake_command(hd, hd / "expressions.txt", out, jobs) for jobs in (1, 2)],
-                       3, clear)
+    commands = [bake_command(hd, hd / "expressions.txt", out, jobs) for jobs in (1, 2)]
+    one, two, old = compare([*commands, [RELEASE / "lumat", *commands[1][1:]]], 2, clear)
+    report("HD command: speed over 0.1.0", old.seconds / two.seconds, "times")
     report(f"HD command: two cores against one ({two.seconds:.1f} s, {one.seconds:.1f} s)",
            one.seconds / two.seconds, "times", at_least=1.7)
     report("HD command: peak memory", two.peak_mb, "MB", at_most=400)
@@ -90,20 +99,8 @@ def report_hostile(scratch: Path) -> None:
 
 
 def main() -> None:
-    hd = workloads.hd()
-    hd_list = hd / "expressions.txt"
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        real = scratch / "real.txt"
-        rows = (SHARED / "luanti/real/vectors.tsv").read_text().splitlines()[1:]
-        real.write_text("".join(row.split("\t")[4] + "\n" for row in rows))
-        for label, pack, expressions, planes, target in [
-            ("HD, albedo: instructions (Luanti 5,605 M)", hd, hd_list, "albedo", 700),
-            ("HD, three planes: instructions", hd, hd_list, "all", 1400),
-            ("real, albedo: instructions (Luanti 100 M)", workloads.real(), real, "albedo", 25),
-        ]:
-            report(label, instructions(pack, expressions, planes, scratch), "M", at_most=target)
-        report_time(hd, "albedo", "albedo", 5)
-        report_time(hd, "all", "three planes", 10)
-        report_command(hd, scratch)
+        report_library(scratch)
+        report_command(workloads.hd(), scratch)
         report_hostile(scratch)

@@ -1,26 +1,24 @@
 /* Times a client's work on a list of expressions whose sources are already decoded, in each of
  * several builds of the shared library, which take turns.
  *   bake_cost PASSES WORK=LIBRARY... -- LIST PACK...
- * `works`, below, lists them. For each it prints two least processor times, in seconds: with all
- * free memory given back to the system first, and when repeated straight after that. With
+ * `works`, below, lists them. For each it prints the least processor time, in seconds. With
  * PASSES = 0 it runs each once, for callgrind. */
 #include "base/support.h"
 
 #include <dlfcn.h>
+#include <lumat/arrays.h>
 #include <lumat/labpbr.h>
-#include <lumat/layers.h>
-#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
 enum { ARRAY_SIDE = 128, LARGEST_CHAIN = 16 << 20, MOST_TURNS = 16 };
 
+// clang-format off
 #define FUNCTIONS(X)                                                                               \
-    X(create)                                                                                      \
-    X(destroy)                                                                                     \
-    X(bake) X(release) X(material_plane) X(request_name) X(lend) X(frame) X(resample) X(mip)       \
-        X(layer) X(layer_identities)
+    X(create) X(destroy) X(bake) X(release) X(material_plane) X(request_name) X(lend) X(frame)     \
+    X(resample) X(mip) X(arrays_create) X(arrays_add) X(arrays_upload) X(arrays_destroy)
+// clang-format on
 
 /* One build's functions. Those that it is too old for are NULL. */
 typedef struct library {
@@ -137,10 +135,7 @@ static void chain_sources(library *l, uint32_t plainly)
 typedef struct client {
     library *library;
     lumat_context *context;
-    uint32_t flags;
-    index_map uploaded;
-    uint64_t *identities;
-    size_t count;
+    lumat_arrays *arrays;
 } client;
 
 static lumat_frames frames_of(const library *l, const lumat_material *material)
@@ -149,7 +144,7 @@ static lumat_frames frames_of(const library *l, const lumat_material *material)
     return lumat_square_frames(albedo.width, albedo.height);
 }
 
-/* What a host had to do before there were layers. It only fills a plane that is absent. */
+/* What a host does with the calls of 0.1.0, which cannot tell that two layers are equal. */
 static void layer_by_hand(client *c, const lumat_material *whole)
 {
     const library *l = c->library;
@@ -171,29 +166,32 @@ static void layer_by_hand(client *c, const lumat_material *whole)
     l->release(frame);
 }
 
-static void layer_once(client *c, const lumat_material *material)
+static void add_to_arrays(client *c, const lumat_material *material)
 {
-    const library *l = c->library;
-    const lumat_layer_options options = {sizeof options, ARRAY_SIDE, ARRAY_SIDE, .flags = c->flags,
-                                         .frames = frames_of(l, material)};
-    uint64_t *identities = c->identities + LUMAT_PLANE_COUNT * c->count++;
-    uint8_t *wanted[LUMAT_PLANE_COUNT] = {NULL};
-    require(l->layer_identities(material, &options, identities) == LUMAT_OK, "no identity");
-    for (int i = 0; i < LUMAT_PLANE_COUNT; i++) {
-        const char *key = (const char *)&identities[i];
-        if (lumat_map_get(&c->uploaded, key, sizeof *identities) != NOT_IN_MAP)
-            continue;
-        require(lumat_map_set(&c->uploaded, key, sizeof *identities, 0), "out of memory");
-        wanted[i] = chains[i];
-    }
-    require(l->layer(c->context, material, &options, wanted) == LUMAT_OK, "no layer");
+    uint32_t layers[LUMAT_PLANE_COUNT];
+    lumat_frames frames = frames_of(c->library, material);
+    require(c->library->arrays_add(c->arrays, material, frames, 0, layers) == LUMAT_OK, "no layer");
 }
 
-static void bake_list(client *c, uint32_t flags, void (*use)(client *, const lumat_material *))
+static lumat_status upload_nowhere(void *user, lumat_plane plane, uint32_t layer, uint32_t level,
+                                   lumat_image image)
 {
-    library *l = c->library;
+    (void)user, (void)plane, (void)layer, (void)level, (void)image;
+    return LUMAT_OK;
+}
+
+static client start_client(library *l, uint32_t flags)
+{
+    client c = {.library = l};
     const lumat_options options = {sizeof options, lend_decoded, l, .flags = flags};
-    require(l->create(&options, &c->context) == LUMAT_OK, "no context");
+    require(l->create(&options, &c.context) == LUMAT_OK, "no context");
+    return c;
+}
+
+/* `use` may be NULL. */
+static void bake_list(client *c, void (*use)(client *, const lumat_material *))
+{
+    const library *l = c->library;
     for (const char *line = workload.list, *end; (end = strchr(line, '\n')); line = end + 1) {
         lumat_material *material = NULL;
         require(l->bake(c->context, line, (size_t)(end - line), NULL, &material) == LUMAT_OK, line);
@@ -201,22 +199,31 @@ static void bake_list(client *c, uint32_t flags, void (*use)(client *, const lum
             use(c, material);
         l->release(material);
     }
-    l->destroy(c->context);
 }
 
 static void bake_only(library *l, uint32_t flags)
 {
-    bake_list(&(client){.library = l}, flags, NULL);
+    client c = start_client(l, flags);
+    bake_list(&c, NULL);
+    l->destroy(c.context);
+}
+
+static void build_arrays_by_hand(library *l, uint32_t flags)
+{
+    client c = start_client(l, flags);
+    bake_list(&c, layer_by_hand);
+    l->destroy(c.context);
 }
 
 static void build_arrays(library *l, uint32_t flags)
 {
-    client c = {l, .flags = flags};
-    c.identities = calloc(strlen(workload.list), LUMAT_PLANE_COUNT * sizeof *c.identities);
-    require(c.identities, "out of memory");
-    bake_list(&c, 0, l->layer ? layer_once : layer_by_hand);
-    lumat_map_free(&c.uploaded);
-    free(c.identities);
+    client c = start_client(l, 0);
+    const lumat_layer_options layer = {sizeof layer, ARRAY_SIDE, ARRAY_SIDE, .flags = flags};
+    require(l->arrays_create(c.context, &layer, 0, &c.arrays) == LUMAT_OK, "no arrays");
+    bake_list(&c, add_to_arrays);
+    require(l->arrays_upload(c.arrays, upload_nowhere, NULL) == LUMAT_OK, "no upload");
+    l->arrays_destroy(c.arrays);
+    l->destroy(c.context);
 }
 
 static const struct work {
@@ -228,6 +235,7 @@ static const struct work {
     {"planes", bake_only, 0},
     {"mips", chain_sources, false},
     {"box", chain_sources, true},
+    {"arrays-by-hand", build_arrays_by_hand, 0},
     {"arrays", build_arrays, 0},
     {"arrays-keeping-look", build_arrays, LUMAT_KEEP_LOOK},
 };
@@ -235,12 +243,12 @@ static const struct work {
 typedef struct turn {
     const struct work *work;
     library library;
-    double fresh, repeated;
+    double least;
 } turn;
 
 static turn read_turn(char *text)
 {
-    turn t = {.fresh = 1e18, .repeated = 1e18};
+    turn t = {.least = 1e18};
     const char *name = strsep(&text, "=");
     for (size_t i = 0; i < COUNT_OF(works); i++)
         if (strcmp(name, works[i].name) == 0)
@@ -254,12 +262,12 @@ static turn read_turn(char *text)
 }
 
 /* Not inlined, so that callgrind can tell its bakes from those that decoded the sources. */
-__attribute__((noinline)) void measured_pass(turn *t, double *least)
+__attribute__((noinline)) void measured_pass(turn *t)
 {
     clock_t start = clock();
     t->work->run(&t->library, t->work->setting);
     double seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
-    *least = MIN(*least, seconds);
+    t->least = MIN(t->least, seconds);
 }
 
 int main(int count, char **arguments)
@@ -273,12 +281,11 @@ int main(int count, char **arguments)
     long passes = strtol(arguments[1], NULL, 10);
     for (long pass = 0; pass < MAX(passes, 1); pass++)
         for (turn *t = turns; t < turns + end - 2; t++) {
-            malloc_trim(0);
-            measured_pass(t, &t->fresh);
-            if (passes)
-                measured_pass(t, &t->repeated);
+            measured_pass(t);
+            if (passes) /* Again, since the first found the caches as another work left them. */
+                measured_pass(t);
         }
     for (int i = 0; i < end - 2; i++)
-        printf("%.6f %.6f\n", turns[i].fresh, turns[i].repeated);
+        printf("%.6f\n", turns[i].least);
     return 0;
 }
