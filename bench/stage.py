@@ -173,25 +173,26 @@ class Camera:
         the folder, for whoever looks into a failure."""
         self.stage.ask_for(view, hour, shadows)
         patch = (255, self.stage.views * 4 % 256)
-        ticks, tick, last = 0, 0, self.screen()
+        ticks, tick = 0, 0
+        first = now = self.screen()
 
         def has_settled() -> bool:
-            nonlocal ticks, tick, last
+            nonlocal ticks, tick, first, now
             now = self.screen()
             corner = now[-2, 1].copy()
             now[-6:, :6] = now[-6:, 6:12]
             ticks, tick = ticks + int(corner[2] != tick), int(corner[2])
             if (np.abs(corner[:2] - patch).max() > 1 or not ready(now)
-                    or (now != last).any(axis=2).mean() > moving):
-                ticks, last = 0, now
+                    or (now != first).any(axis=2).mean() > moving):
+                ticks, first = 0, now
             return ticks >= steady
 
         try:
             self.client.wait_for(has_settled, f"steady picture in {self.folder}")
         finally:
-            Image.fromarray(last.astype(np.uint8)).save(self.folder / f"{self.stage.views}.png",
-                                                        compress_level=1)
-        return last
+            Image.fromarray(now.astype(np.uint8)).save(self.folder / f"{self.stage.views}.png",
+                                                       compress_level=1)
+        return now
 
 
 def make_world(world: Path, game: Path, scene: Settings) -> None:

@@ -20,6 +20,12 @@ static const unsigned char surface[] = {
 static const unsigned char light[] = {
 #include "relight_light_glsl.inc"
 };
+static const unsigned char shade[] = {
+#include "relight_shade_glsl.inc"
+};
+static const unsigned char water[] = {
+#include "relight_water_glsl.inc"
+};
 static const unsigned char whole[] = {
 #include "relight_main_glsl.inc"
 };
@@ -151,6 +157,11 @@ static void define_strength(buffer *out, const char *name, float value)
                        thousandths % 1000);
 }
 
+static void define_flag(buffer *out, const char *name, bool value)
+{
+    lumat_buffer_print(out, "#define LUMAT_%s %d\n", name, value);
+}
+
 static const char *sky_colour(const char *client)
 {
     if (count_of(client, "vec4 fogColor ;"))
@@ -166,6 +177,9 @@ void lumat_shader_write(buffer *out, const char *client, lumat_strengths strengt
         count_of(client, "vec4 getHardShadowColor ( sampler2D ? , vec2 ? , float ? )") &&
         count_of(client, "sampler2D ShadowMapSampler ;") &&
         count_of(client, "float f_shadow_strength ;");
+    bool has_clock = count_of(client, "float animationTimer ;") &&
+                     count_of(client, "vec3 worldPosition ;") &&
+                     count_of(client, "vec3 cameraOffset ;");
     lumat_buffer_print(
         out, "// Written by lumat relight for one version of the client. The text between\n"
              "// the two rules is Luanti's, under its own licence.\n");
@@ -177,16 +191,18 @@ void lumat_shader_write(buffer *out, const char *client, lumat_strengths strengt
     define_strength(out, "PARALLAX", strengths.parallax);
     define_strength(out, "WARMTH", strengths.warmth);
     lumat_buffer_print(out, "#define LUMAT_SKY_COLOUR %s\n", sky_colour(client));
-    lumat_buffer_print(out,
-                       "#define LUMAT_HAS_MAPS %d\n#define LUMAT_CLIENT_HAS_SUN %d\n"
-                       "#define LUMAT_CLIENT_HAS_SHADOW_MAP %d\n"
-                       "#define LUMAT_CLIENT_DECLARES_VIEW %d\n",
-                       has_maps, count_of(client, "vec3 v_LightDirection ;") != 0, has_shadow_map,
-                       count_of(client, "mat4 mWorldView ;") != 0);
+    define_flag(out, "HAS_MAPS", has_maps);
+    define_flag(out, "CLIENT_HAS_SUN", count_of(client, "vec3 v_LightDirection ;"));
+    define_flag(out, "CLIENT_HAS_SHADOW_MAP", has_shadow_map);
+    define_flag(out, "CLIENT_HAS_CLOCK", has_clock);
+    define_flag(out, "CLIENT_DECLARES_TIME", count_of(client, "float f_timeofday ;"));
+    define_flag(out, "CLIENT_DECLARES_VIEW", count_of(client, "mat4 mWorldView ;"));
     lumat_buffer_add(out, model, sizeof model);
     lumat_buffer_add(out, carrier, sizeof carrier);
     lumat_buffer_add(out, surface, sizeof surface);
     lumat_buffer_add(out, light, sizeof light);
+    lumat_buffer_add(out, shade, sizeof shade);
+    lumat_buffer_add(out, water, sizeof water);
     lumat_buffer_add(out, whole, sizeof whole);
     lumat_buffer_print(out, "#endif\n");
 }

@@ -86,8 +86,14 @@ bool lumat_is_hole(LumatCell cell, float alpha) {
     return alpha < min(cell.alpha, 128.0);
 }
 
-// Fills in what the three digits of a finish say. The albedo must be there.
-void lumat_read_finish(vec3 digits, inout LumatTexel t) {
+// A flat texel of this colour, with what the three digits of a finish say.
+LumatTexel lumat_texel(vec4 colour, vec3 digits) {
+    LumatTexel t;
+    t.albedo = colour.rgb * colour.rgb;
+    t.alpha = colour.a;
+    t.normal = vec3(0, 0, 1);
+    t.occlusion = t.height = 1.0;
+    t.porosity = 0.0;
     float substance = mod(digits.y, 8.0);
     t.smoothness = digits.x / 15.0;
     t.emission = mod(digits.z, 8.0) / 7.0;
@@ -97,6 +103,7 @@ void lumat_read_finish(vec3 digits, inout LumatTexel t) {
          : substance == 6.0 ? t.albedo * LUMAT_METALS[1]
          : substance == 5.0 ? t.albedo
          : vec3(substance == 2.0 ? 0.12 : substance == 1.0 ? 0.02 : 0.04);
+    return t;
 }
 
 // How deep a step of digit 15 lies, in nodes.

@@ -9,8 +9,6 @@ uniform mat4 mWorldView;
 #endif
 #endif
 
-const float LUMAT_NODE = 10.0;  // In the client's units.
-
 // Relights `base`, and gives how much of it is its own light.
 float lumat_relight(inout vec4 base, LumatCell cell, LumatPlace place, vec3 to_eye, mat3 frame,
                     LumatLights lights) {
@@ -19,19 +17,16 @@ float lumat_relight(inout vec4 base, LumatCell cell, LumatPlace place, vec3 to_e
 #if LUMAT_HAS_MAPS
     if (cell.kind == LUMAT_MAPS) shape = lumat_maps(cell, place, colour);
 #endif
-    LumatTexel t;
-    t.albedo = colour * colour;
-    t.alpha = base.a;
+    LumatTexel t = lumat_texel(vec4(colour, base.a), shape.finish);
     t.normal = vec3(shape.slope * LUMAT_RELIEF, 1);
     t.occlusion = max(1.0 + (shape.occlusion - 1.0) * LUMAT_RELIEF, 0.3);
     t.occlusion *= t.occlusion;
-    t.height = 1.0;
-    t.porosity = 0.0;
-    lumat_read_finish(shape.finish, t);
     // Emission does not depend on the client's light, so it is added below.
     float glow = t.emission * LUMAT_GLOW, glare;
     t.emission = 0.0;
-    vec3 lit = lumat_shade(t, frame[2], normalize(frame * t.normal), to_eye, lights, glare);
+    // Reflections see each tile as slightly domed, or a flat face would mirror one colour.
+    vec3 bulge = frame * vec3(0.22 * (fract(place.uv) - 0.5), 0);
+    vec3 lit = lumat_shade(t, frame[2], normalize(frame * t.normal), bulge, to_eye, lights, glare);
 
     // A palette's tint arrives as the colour of the light, and stays in the glow.
     vec3 light = max(varColor.rgb, 0.002);
@@ -46,8 +41,11 @@ float lumat_relight(inout vec4 base, LumatCell cell, LumatPlace place, vec3 to_e
     float cells = sqrt(place.footprint.x * place.footprint.y);
     float seen = clamp(1.5 - 0.25 * cells / (1.0 + 2.0 * min(glow, 1.0)), 0.0, 1.0);
     base.rgb = mix(base.rgb, sqrt(max(lit, 0.0)), seen);
-    base.rgb *= 1.0 + LUMAT_FIRELIGHT * (LUMAT_WARMTH * lights.warmth * max(1.0 - glow, 0.0));
-    // Water hides its bed where it shines.
+    // Blue art takes only the brightness of a warm light, or diamond would turn green.
+    vec3 cast_colour = mix(lights.cast_colour, lights.cast_colour.ggg,
+                           clamp(3.0 * (colour.b - colour.r), 0.0, 1.0));
+    base.rgb *= max(1.0 + cast_colour * (LUMAT_WARMTH * max(1.0 - 2.0 * glow, 0.0)), 0.0);
+    // Glass and ice hide what is behind them where they shine.
     if (base.a > 0.5) base.a = mix(base.a, 1.0, glare * seen);
     return min(glow, 1.0) * seen;
 }
@@ -87,6 +85,11 @@ void main() {
         place.footprint = (abs(place.uv_dx) + abs(place.uv_dy)) * cell.count;
         place.to_eye = to_eye * frame;
         place.to_light = ((lights.sun * lights.to_sun + lights.lamp * lights.to_lamp) * frame).xy;
+#ifdef LUMAT_RIPPLES
+        if (lumat_is_water(cell, face))
+            lumat_relight_water(base, cell, face, to_eye, position_dx, position_dy, lights);
+        else
+#endif
         // The client casts no shadow on a lamp's light, so a glow is passed off as one.
         lamps = max(lamps, lumat_relight(base, cell, place, to_eye, frame, lights));
     }

@@ -1,5 +1,6 @@
 // From a carrier's cell to the texel that is lit: chamfers for steps, and parallax for maps.
 
+const float LUMAT_NODE = 10.0;  // In the client's units.
 const float LUMAT_CHAMFER = 0.18;  // How far a chamfer reaches into a cell.
 const float LUMAT_STEEPNESS = 55.0;  // Its slope for each node of difference in depth.
 
