@@ -30,8 +30,8 @@ def frame_seconds(stage: Stage, settings: str) -> list[float]:
     costs = []
     with stage.camera(settings, (640, 400), counting, fps_max=500, fps_max_unfocused=500,
                       **DEFAULT_SHADOWS) as camera:
-        for shadows in 0, 0.33:
-            camera.shoot(village.STREET, 0.33, shadows, moving=0.2, steady=8)
+        for shadows in 0, village.SHADOWS:
+            camera.shoot(village.STREET, village.DAWN, shadows, moving=1, steady=12)
             marks = []
             for pause in 0, 4:
                 time.sleep(pause)
@@ -64,8 +64,7 @@ def measure_game(folder: Path, game: Path) -> None:
 
 def measure_frames(folder: Path) -> None:
     settings = relight(village.MINETEST_GAME, folder / "relit")
-    with open_stage(folder / "village", village.MINETEST_GAME, village.boxes(),
-                    black_sky=False) as stage:
+    with village.open_village(folder / "village") as stage:
         plain, relit = frame_seconds(stage, STOCK), frame_seconds(stage, settings)
     for name, before, after in zip(("without", "with"), plain, relit):
         report(f"a plain frame {name} cast shadows", before * 1000, "ms")

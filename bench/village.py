@@ -3,16 +3,23 @@
 Run with a file's name, it photographs them plain and relit."""
 import sys
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any, Iterator
 
 import numpy as np
 from PIL import Image
 
-from stage import STOCK, Box, View, box, open_stage, relight
+from stage import STOCK, Box, Stage, View, box, open_stage, relight
 
 MINETEST_GAME = Path("/usr/share/games/minetest/games/minetest_game")
 
-STREET = View((-1.2, 2.1, -1.0), (3, 0.9, 0.9), 62)
+DAWN, SHADOWS = 0.248, 0.33
+FINE: dict[str, Any] = {
+    "fsaa": 4, "enable_clouds": "false", "enable_fog": "true", "viewing_range": 50,
+    "shadow_map_texture_size": 2048, "shadow_map_max_distance": 40, "shadow_filters": 1}
+
+STREET = View((-0.5, 2.0, -1.15), (3.5, 1.05, 0.9), 62)
 CAVE = View((0.2, -7.9, -0.6), (2.6, -8.4, 2.6), 62)
 
 
@@ -43,7 +50,7 @@ def boxes() -> list[Box]:
         node("glass", (-1, 2, 3)),
         node("torch_wall", (1, 2, 2), param2=4),
         node("bookshelf", (-2, 1, 2)),
-        node("chest", (0, 1, 2)),
+        node("chest", (1, 1, 2)),
         node("goldblock", (2, 1, 2)),
         node("steelblock", (3, 1, 2)),
         node("copperblock", (4, 1, 2)),
@@ -64,20 +71,30 @@ def boxes() -> list[Box]:
         node("stone_with_coal", (2, -7, 4), 3, -7, 4),
         node("obsidian", (2, -10, -2), 3, -10, 1),
         node("lava_source", (3, -10, 2)),
-        node("torch_wall", (2, -8, 3), param2=4)]
+        node("torch_wall", (2, -8, 3), param2=4),
+        node("torch_wall", (3, -8, 0), param2=2),
+        node("torch", (0, -9, 1), param2=1)]
+
+
+@contextmanager
+def open_village(folder: Path) -> Iterator[Stage]:
+    # A client's sky is slow to follow the time, so the world starts at the hour of the pictures.
+    with open_stage(folder, MINETEST_GAME, boxes(), reach=32, black_sky=False,
+                    world_start_time=round(DAWN * 24000)) as stage:
+        yield stage
 
 
 def photograph(folder: Path, output: str) -> None:
     columns = []
-    with open_stage(folder / "stage", MINETEST_GAME, boxes(), black_sky=False) as stage:
+    with open_village(folder / "stage") as stage:
         for settings in STOCK, relight(MINETEST_GAME, folder / "relit"):
-            with stage.camera(settings, (800, 500), enable_clouds="false", fsaa=4) as camera:
-                columns.append(np.vstack([camera.shoot(view, hour, steady=12, moving=0.3)[crop]
-                                          for view, hour, crop in [(STREET, 0.28, slice(0, 500)),
-                                                                   (CAVE, 0.28, slice(100, 420))]]))
+            with stage.camera(settings, (880, 550), **FINE) as camera:
+                street = camera.shoot(STREET, DAWN, SHADOWS, steady=30, moving=1)
+                cave = camera.shoot(CAVE, DAWN, SHADOWS, steady=8, moving=1)
+            columns.append(np.vstack([street, np.full((6, 880, 3), 255), cave[130:490]]))
     gap = np.full((len(columns[0]), 6, 3), 255)
     Image.fromarray(np.hstack([columns[0], gap, columns[1]]).astype(np.uint8)).save(
-        output, quality=90, subsampling=0, optimize=True)
+        output, quality=86, subsampling=0, optimize=True)
 
 
 if __name__ == "__main__":

@@ -195,7 +195,6 @@ void lumat_shader_write(buffer *out, const char *client, lumat_strengths strengt
     define_flag(out, "CLIENT_HAS_SUN", count_of(client, "vec3 v_LightDirection ;"));
     define_flag(out, "CLIENT_HAS_SHADOW_MAP", has_shadow_map);
     define_flag(out, "CLIENT_HAS_CLOCK", has_clock);
-    define_flag(out, "CLIENT_DECLARES_TIME", count_of(client, "float f_timeofday ;"));
     define_flag(out, "CLIENT_DECLARES_VIEW", count_of(client, "mat4 mWorldView ;"));
     lumat_buffer_add(out, model, sizeof model);
     lumat_buffer_add(out, carrier, sizeof carrier);

@@ -24,37 +24,22 @@ float lumat_brightness(vec3 light) {
     return max(max(light.r, light.g), 0.92 * light.b);
 }
 
+vec3 lumat_to_sun() {
 #if defined(ENABLE_DYNAMIC_SHADOWS) && LUMAT_CLIENT_HAS_SUN
-#if !LUMAT_CLIENT_DECLARES_TIME
-uniform float f_timeofday;
-#endif
-const float LUMAT_SUNRISE = 0.2075;  // And it sets as long before midnight.
-
-// A client that draws only a few frames a second gives no direction, but it still gives the time.
-vec3 lumat_to_sun() {
     if (dot(v_LightDirection, v_LightDirection) > 0.5) return -v_LightDirection;
-    if (f_timeofday == 0.0) return LUMAT_FIXED_SUN;
-    float from_noon = (f_timeofday - 0.5) / (0.5 - LUMAT_SUNRISE);
-    float from_midnight = (fract(f_timeofday + 0.5) - 0.5) / LUMAT_SUNRISE;
-    float angle = 0.5 * LUMAT_PI * (abs(from_noon) < 1.0 ? from_noon : from_midnight);
-    return vec3(-sin(angle), cos(angle), 0);
-}
-#else
-vec3 lumat_to_sun() {
+#endif
     return LUMAT_FIXED_SUN;
 }
-#endif
 
 float lumat_sun_shadow() {
-#if defined(ENABLE_DYNAMIC_SHADOWS) && LUMAT_CLIENT_HAS_SUN && LUMAT_CLIENT_HAS_SHADOW_MAP
+#if defined(ENABLE_DYNAMIC_SHADOWS) && LUMAT_CLIENT_HAS_SHADOW_MAP
     vec3 at = getLightSpacePosition();
 #ifdef COLORED_SHADOWS
     float shadow = getHardShadowColor(ShadowMapSampler, at.xy, at.z).r;
 #else
     float shadow = getHardShadow(ShadowMapSampler, at.xy, at.z);
 #endif
-    bool is_drawn = f_shadow_strength > 0.0 && dot(v_LightDirection, v_LightDirection) > 0.5;
-    return is_drawn && length(at.xy - 0.5) < 0.48 && at.z < 1.0 ? shadow : 0.0;
+    return f_shadow_strength > 0.0 && length(at.xy - 0.5) < 0.48 && at.z < 1.0 ? shadow : 0.0;
 #else
     return 0.0;
 #endif
