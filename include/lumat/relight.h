@@ -68,7 +68,8 @@ typedef struct lumat_relight_totals {
 } lumat_relight_totals;
 
 /* Writes pack/, shaders/, settings.conf and files.txt together, and removes what the files.txt
- * of an earlier run lists and this one does not. `totals` may be NULL. */
+ * of an earlier run lists and this one does not. An image that has been edited since stays, with a
+ * "kept-file" note. `totals` may be NULL. */
 LUMAT_API lumat_status lumat_relight(const lumat_relight_job *job, lumat_sink *sink,
                                      lumat_relight_totals *totals, lumat_error *error);
 
@@ -78,7 +79,7 @@ LUMAT_API lumat_status lumat_relight(const lumat_relight_job *job, lumat_sink *s
  * user's own lines for those settings stay, as comments. */
 LUMAT_API lumat_status lumat_settings_install(const char *text, const char *settings,
                                               lumat_bytes *out, lumat_error *error);
-/* Undoes that, byte for byte, and keeps what has changed since in other settings. `out->data` is
+/* Undoes that, byte for byte, and keeps every setting that has changed since. `out->data` is
  * NULL if there was no file before, and there is nothing to keep. */
 LUMAT_API lumat_status lumat_settings_remove(const char *text, lumat_bytes *out,
                                              lumat_error *error);

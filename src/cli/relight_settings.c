@@ -67,21 +67,25 @@ static bool is_relit(const char *folder)
     return lumat_folder_has(folder, "../files.txt") && lumat_folder_has(folder, "../settings.conf");
 }
 
+/* Of settings that have been combined, so only memory can fail. */
+static lumat_bytes own_value(lumat_bytes text, const char *name)
+{
+    lumat_bytes value;
+    lumat_status status = lumat_settings_get((char *)text.data, name, &value, NULL);
+    cli_need(status == LUMAT_OK ? &value : NULL);
+    return value;
+}
+
 int cli_read_player(cli_player *player)
 {
     if (!player->path)
         return cli_error("HOME is not set; name your minetest.conf with --config");
     lumat_bytes text;
-    lumat_bytes shaders;
     int code = combine(player, "", &text);
     if (code != EXIT_OK)
         return code;
-    cli_need(lumat_settings_get((char *)text.data, "texture_path", &player->pack, NULL) == LUMAT_OK
-                 ? player
-                 : NULL);
-    cli_need(lumat_settings_get((char *)text.data, "shader_path", &shaders, NULL) == LUMAT_OK
-                 ? player
-                 : NULL);
+    player->pack = own_value(text, "texture_path");
+    lumat_bytes shaders = own_value(text, "shader_path");
     const char *pack = (char *)player->pack.data;
     if (pack && !lumat_is_folder(pack)) {
         lumat_report(&cli_reporter, LUMAT_WARNING, "missing-pack", player->path,

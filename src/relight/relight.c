@@ -1,46 +1,25 @@
 /* The job: writes the pack, the shader and the settings that turn both on. */
 #include "base/settings.h"
+#include "relight/folder.h"
 #include "relight/shader.h"
 #include "relight/tiles.h"
+#include "store/merge.h"
 #include "store/names.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define OVERRIDES "pack/override.txt"
-#define FILE_LIST "files.txt"
 #define OVERRIDES_BEGIN "# lumat relight rewrites from here"
 #define OVERRIDES_END "# lumat relight rewrites up to here"
 
 typedef struct writing {
     const lumat_relight_job *job;
-    lumat_sink *sink;
-    lumat_batch *batch;
-    char **images; /* The paths of those in the batch. */
-    size_t image_count, image_capacity;
-    index_map by_path;
+    relit_folder folder;
     buffer overrides;
     lumat_relight_totals totals;
     lumat_error *error;
 } writing;
-
-/* Sets `*path` unless an image of this name is in the batch already. */
-static lumat_status claim(writing *w, const char *folder, const char *name, const char **path)
-{
-    char *text = lumat_printed("%s/%s", folder, name);
-    *path = NULL;
-    if (text && lumat_map_get(&w->by_path, text, strlen(text)) != NOT_IN_MAP) {
-        free(text);
-        return LUMAT_OK;
-    }
-    if (!text || !GROW(w->images, w->image_count, w->image_capacity) ||
-        !lumat_map_set(&w->by_path, text, strlen(text), 0)) {
-        free(text);
-        return OUT_OF_MEMORY(w->error);
-    }
-    *path = w->images[w->image_count++] = text;
-    return LUMAT_OK;
-}
 
 /* A client takes one pack, so the others' art is copied into this one. */
 static lumat_status copy_art(writing *w, lumat_tree *pack)
@@ -52,11 +31,10 @@ static lumat_status copy_art(writing *w, lumat_tree *pack)
             strpbrk(entry->name, "\r\n") || lumat_is_menu_picture(entry) ||
             lumat_sources_role(w->job->sources, entry->name) != LUMAT_ROLE_ALBEDO)
             continue;
-        const char *path = NULL;
         lumat_bytes bytes = {0};
-        status = claim(w, "pack/art", entry->name, &path);
-        if (path && (status = lumat_tree_read(pack, entry, &bytes, w->error)) == LUMAT_OK)
-            lumat_batch_add(w->batch, path, bytes.data, bytes.size);
+        status = lumat_tree_read(pack, entry, &bytes, w->error);
+        if (status == LUMAT_OK)
+            lumat_relit_folder_add(&w->folder, RELIT_ART, entry->name, bytes);
         free(bytes.data);
     }
     return status;
@@ -103,7 +81,7 @@ static lumat_status copy_packs(writing *w)
     return status;
 }
 
-static lumat_status add_carriers(writing *w, const relit_tiles *tiles)
+static void add_carriers(writing *w, const relit_tiles *tiles)
 {
     for (size_t i = 0; i < tiles->count; i++) {
         const relit_tile *tile = &tiles->items[i];
@@ -117,17 +95,11 @@ static lumat_status add_carriers(writing *w, const relit_tiles *tiles)
             w->totals.left_plain++;
             continue;
         }
-        const char *path = NULL;
-        if (!tile->is_inline && claim(w, "pack", tile->file, &path) != LUMAT_OK)
-            return LUMAT_NO_MEMORY;
-        if (path)
-            lumat_batch_add(w->batch, path, tile->png.data, tile->png.size);
-        if (path || tile->is_inline) {
+        if (tile->is_inline || lumat_relit_folder_add(&w->folder, RELIT_PACK, tile->file, tile->png)) {
             ++*(tile->plan.kind == CARRIER_STEPS ? &w->totals.steps : &w->totals.maps);
             w->totals.texture_memory += lumat_carrier_memory(tile->size);
         }
     }
-    return LUMAT_OK;
 }
 
 /* One line for each of the node's carriers. */
@@ -159,7 +131,7 @@ static void override_node(writing *w, const relit_tiles *tiles, const lumat_item
 static lumat_status keep_own_overrides(writing *w)
 {
     lumat_bytes before;
-    lumat_status status = lumat_sink_read(w->sink, OVERRIDES, &before, w->error);
+    lumat_status status = lumat_sink_read(w->folder.sink, OVERRIDES, &before, w->error);
     if (status != LUMAT_OK || !before.data)
         return status;
     const char *text = lumat_after_bom((text_part){(const char *)before.data, before.size}).start;
@@ -182,7 +154,7 @@ static lumat_status add_text(writing *w, const char *path, buffer *text)
 {
     bool failed = text->failed;
     if (!failed)
-        lumat_batch_add(w->batch, path, text->data, text->size);
+        lumat_batch_add(w->folder.batch, path, text->data, text->size);
     free(text->data);
     *text = (buffer){0};
     return failed ? OUT_OF_MEMORY(w->error) : LUMAT_OK;
@@ -193,7 +165,7 @@ static lumat_status add_pack(writing *w, const relit_tiles *tiles)
     lumat_buffer_print(&w->overrides, OVERRIDES_BEGIN "\n");
     lumat_status status = w->job->sources ? copy_packs(w) : LUMAT_OK;
     if (status == LUMAT_OK)
-        status = add_carriers(w, tiles);
+        add_carriers(w, tiles);
     const lumat_item *node;
     for (size_t i = 0; (node = lumat_game_item(w->job->game, i)); i++)
         if (lumat_is_visible_node(node))
@@ -202,32 +174,44 @@ static lumat_status add_pack(writing *w, const relit_tiles *tiles)
     if (status == LUMAT_OK)
         status = keep_own_overrides(w);
     static const char about[] = "title = Relit by lumat\n";
-    lumat_batch_merge(w->batch, "pack/texture_pack.conf", LUMAT_MERGE_SETTINGS, about,
+    lumat_batch_merge(w->folder.batch, "pack/texture_pack.conf", LUMAT_MERGE_SETTINGS, about,
                       strlen(about));
     return status == LUMAT_OK ? add_text(w, OVERRIDES, &w->overrides) : status;
 }
 
-static lumat_status replace_file_list(writing *w)
+/* The paths follow the folder. Every other line that is there stays. */
+static lumat_status add_settings(writing *w)
 {
+    /* The client tells its shaders where the sun is only while shadows are on. */
+    static const char switches[] = "enable_shaders = true\nenable_dynamic_shadows = true\n";
     lumat_bytes before;
-    lumat_status status = lumat_sink_read(w->sink, FILE_LIST, &before, w->error);
+    lumat_status status = lumat_sink_read(w->folder.sink, RELIT_SETTINGS, &before, w->error);
     if (status != LUMAT_OK)
         return status;
-    for (char *line = (char *)before.data, *next; line && *line; line = next) {
-        size_t length = strcspn(line, "\r\n");
-        next = line + length + strspn(line + length, "\r\n");
-        line[length] = '\0';
-        bool is_ours = strncmp(line, "pack/lumat_", 11) == 0 || strncmp(line, "pack/art/", 9) == 0;
-        if (is_ours && !strchr(line + 9, '/') && line[lumat_stem_length(line)] &&
-            lumat_map_get(&w->by_path, line, length) == NOT_IN_MAP)
-            lumat_batch_remove(w->batch, line);
-    }
+    buffer paths = {0};
+    lumat_buffer_print(&paths, "texture_path = %s/" RELIT_PACK "\nshader_path = %s/shaders\n",
+                       w->job->folder, w->job->folder);
+    const text_part own = {paths.data, paths.size};
+    text_part rest = lumat_after_bom((text_part){before.data ? (char *)before.data : "", before.size});
+    if (memchr(rest.start, 0, rest.length))
+        status = FAIL(w->error, LUMAT_BAD_INPUT,
+                      "%s/" RELIT_SETTINGS " is UTF-16 or not text; save it as UTF-8", w->job->folder);
+    buffer kept = {.failed = paths.failed};
+    lumat_buffer_add(&kept, own.start, own.length);
+    setting found;
+    for (text_part line; !kept.failed && lumat_take_line(&rest, &line);)
+        if (!lumat_take_setting(&(text_part){line.start, line.length}, &found) ||
+            !lumat_find_setting(own, found.key, &found))
+            lumat_buffer_print(&kept, "%.*s\n", (int)line.length, line.start);
+    buffer text = {.failed = kept.failed};
+    if (!kept.failed)
+        lumat_merge_text(LUMAT_MERGE_SETTINGS, (text_part){kept.data, kept.size},
+                         (text_part){switches, strlen(switches)}, &text);
     free(before.data);
-    buffer list = {0};
-    lumat_buffer_print(&list, "# The images that lumat relight wrote, and may remove.\n");
-    for (size_t i = 0; i < w->image_count; i++)
-        lumat_buffer_print(&list, "%s\n", w->images[i]);
-    return add_text(w, FILE_LIST, &list);
+    free(paths.data);
+    free(kept.data);
+    lumat_status added = add_text(w, RELIT_SETTINGS, &text);
+    return status == LUMAT_OK ? added : status;
 }
 
 static lumat_status add_files(writing *w, const relit_tiles *tiles)
@@ -239,17 +223,9 @@ static lumat_status add_files(writing *w, const relit_tiles *tiles)
         lumat_shader_write(&text, job->client_shader,
                            job->strengths ? *job->strengths : (lumat_strengths){1, 1, 1, 1, 1},
                            w->totals.maps != 0);
-        status = add_text(w, "shaders/" NODE_SHADER, &text);
+        status = add_text(w, RELIT_SHADER, &text);
     }
-    if (status == LUMAT_OK) {
-        /* The client tells its shaders where the sun is only while shadows are on. */
-        lumat_buffer_print(&text,
-                           "texture_path = %s/pack\nshader_path = %s/shaders\n"
-                           "enable_shaders = true\nenable_dynamic_shadows = true\n",
-                           job->folder, job->folder);
-        status = add_text(w, "settings.conf", &text);
-    }
-    return status == LUMAT_OK ? replace_file_list(w) : status;
+    return status == LUMAT_OK ? add_settings(w) : status;
 }
 
 static bool is_strength(float value)
@@ -288,24 +264,19 @@ lumat_status lumat_relight(const lumat_relight_job *given, lumat_sink *sink,
         return status;
     if (job.sources && lumat_sink_guard_sources(sink, job.sources) != LUMAT_OK)
         return OUT_OF_MEMORY(error);
-    relit_tiles tiles;
-    writing w = {.job = &job, .sink = sink, .error = error};
-    status = lumat_make_carriers(&job, &tiles, error);
-    if (status == LUMAT_OK) {
-        w.batch = lumat_batch_begin(sink);
+    relit_tiles tiles = {0};
+    writing w = {.job = &job, .error = error};
+    status = lumat_relit_folder_open(&w.folder, sink, &job, error);
+    if (status == LUMAT_OK)
+        status = lumat_make_carriers(&job, &tiles, error);
+    if (status == LUMAT_OK)
         status = add_files(&w, &tiles);
-        if (status == LUMAT_OK)
-            status = lumat_batch_commit(w.batch, error);
-        else
-            lumat_batch_discard(w.batch);
-    }
+    if (status == LUMAT_OK)
+        status = lumat_relit_folder_commit(&w.folder, error);
     if (totals)
         *totals = w.totals;
-    for (size_t i = 0; i < w.image_count; i++)
-        free(w.images[i]);
-    free(w.images);
     free(w.overrides.data);
-    lumat_map_free(&w.by_path);
+    lumat_relit_folder_close(&w.folder);
     lumat_free_carriers(&tiles);
     return status;
 }

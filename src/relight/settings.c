@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define SET_ASIDE "# before lumat relight: "
+#define RECORD "# lumat relight set: "
 #define BEGIN "# lumat relight: begin"
 #define END "# lumat relight: end"
 #define WAS_MISSING ", in a new file"
@@ -94,25 +95,26 @@ static lumat_status finish(buffer *text, lumat_bytes *out, lumat_error *error)
     return LUMAT_OK;
 }
 
-/* The names that an installation set. They are listed in its last line, as the client may drop
- * the lines themselves, and add them again further down. */
-static bool is_listed(const char *end_line, text_part name)
-{
-    const char *at = end_line + strlen(END);
-    for (size_t length; *at == ' '; at += length) {
-        length = strcspn(++at, " \r\n");
-        if (name.length && lumat_same_text(name, (text_part){at, length}))
-            return true;
-    }
-    return false;
-}
-
 static const char *find_line(const char *text, const char *start)
 {
     for (; *text; text += line_at(text).length)
         if (strncmp(text, start, strlen(start)) == 0)
             return text;
     return NULL;
+}
+
+/* The client may drop an installed line and add it again further down, so they are known by the
+ * comments that record them. One with another value is the user's choice since, such as a pack that
+ * was picked in the menu. */
+static bool is_installed(const char *begin, const char *end, entry e)
+{
+    const text_part value = one_line(e.whole.start).value;
+    for (const char *at = begin; e.name.length && at < end; at += line_at(at).length) {
+        entry record = STARTS(at, RECORD) ? one_line(at + strlen(RECORD)) : (entry){0};
+        if (lumat_same_text(record.name, e.name) && lumat_same_text(record.value, value))
+            return true;
+    }
+    return false;
 }
 
 static void drop_line_ending(buffer *text, const char *ending)
@@ -144,7 +146,7 @@ lumat_status lumat_settings_remove(const char *text, lumat_bytes *out, lumat_err
         size_t skipped = end && STARTS(text, SET_ASIDE) ? strlen(SET_ASIDE) : 0;
         if (text == begin)
             size_at_begin = kept.size;
-        else if (text != end && !(end && is_listed(end, e.name)))
+        else if (!begin || (text != end && !STARTS(text, RECORD) && !is_installed(begin, end, e)))
             lumat_buffer_add(&kept, text + skipped, e.whole.length - skipped);
     }
     if (begin && STARTS(begin, BEGIN WAS_UNENDED) && kept.size == size_at_begin)
@@ -171,18 +173,16 @@ static void add_block(buffer *out, const char *own, const char *settings)
     const char *state = is_unended ? WAS_UNENDED : "";
     lumat_buffer_print(out, "%s" BEGIN "%s%s", is_unended ? ending : "", own ? state : WAS_MISSING,
                        ending);
-    buffer names = {0};
     for (entry e; *settings; settings += e.whole.length) {
         e = entry_at(settings);
         if (!e.name.length)
             continue;
         text_part lines = trimmed(settings, settings + e.whole.length);
+        text_part first = lumat_trimmed(line_at(settings));
+        lumat_buffer_print(out, RECORD "%.*s%s", (int)first.length, first.start, ending);
         lumat_buffer_print(out, "%.*s%s", (int)lines.length, lines.start, ending);
-        lumat_buffer_print(&names, " %.*s", (int)e.name.length, e.name.start);
     }
-    lumat_buffer_print(out, END "%s%s", names.data ? names.data : "", ending);
-    out->failed |= names.failed;
-    free(names.data);
+    lumat_buffer_print(out, END "%s", ending);
 }
 
 lumat_status lumat_settings_install(const char *text, const char *settings, lumat_bytes *out,

@@ -30,6 +30,8 @@ node("water", {name = "water.png", animation = {type = "vertical_frames", length
     {drawtype = "glasslike", use_texture_alpha = "blend"})
 node("liquid", "bump.png", {drawtype = "liquid", use_texture_alpha = "opaque",
     special_tiles = {"bump.png", "bump.png"}, liquid_alternative_source = "t:liquid"})
+node("lake", "lake.png", {drawtype = "liquid", use_texture_alpha = "blend",
+    special_tiles = {"lake.png", "lake.png"}, liquid_alternative_source = "t:lake"})
 """
 RULES = "unmarked.png class=none\nstone.png class=stone depth=0.08 relief=steps\n"
 
@@ -43,6 +45,7 @@ ROWS = {
     "night": [("ember", 0), ("well", 0), ("brick", 0)]}
 GOLD_FLOOR = np.array((0, 0, 40))
 SHADED_GOLD_FLOOR = np.array((0, 0, -40))
+LAKE = np.array((-40, 0, 40))
 CAVE = np.array((40, -40, -40))
 REACH = 48
 
@@ -81,6 +84,8 @@ def make_game(folder):
             "brick": (brick,),
             "gold": (solid(GOLD, 16), solid((128, 128, 255, 255)), solid((200, 231, 0, 255))),
             "ember": (solid(RED, 16), solid((128, 128, 255, 255)), solid((0, 10, 0, 254))),
+            "lake": (solid((30, 70, 160, 200), 16), solid((128, 128, 255, 255)),
+                     solid((242, 5, 0, 255))),
             "well": (well, pit, MATT),
             "unmarked": (solid(GREY, 64) + noise(2, 64) % 4 * np.uint8([1, 1, 1, 0]),),
             "palette": (solid((120, 255, 120, 255)),)}.items():
@@ -101,6 +106,7 @@ def boxes():
         around("t:gold", GOLD_FLOOR, (-5, 0, -5), (5, 0, 5)),
         around("t:gold", SHADED_GOLD_FLOOR, (-5, 0, -5), (5, 0, 5)),
         around("t:roof", SHADED_GOLD_FLOOR, (-3, 4, -5), (9, 4, 5)),
+        around("t:lake", LAKE, (-5, 0, -5), (5, 0, 5)),
         around("t:wall", CAVE, (-5, -1, -5), (5, 4, 5)),
         around("air", CAVE, (-4, 0, -4), (4, 3, 4)),
         around("t:lamp", CAVE, (0, 0, 0), (0, 0, 0))]

@@ -11,7 +11,7 @@ from stage import CLIENT, STOCK, View, open_stage, relight
 pytestmark = [pytest.mark.full, pytest.mark.skipif(
     not CLIENT or not shutil.which("Xvfb"), reason="needs a Luanti client and Xvfb")]
 
-MORNING, AFTERNOON, MIDNIGHT = 0.33, 0.67, 0.0
+DAWN, MORNING, AFTERNOON, MIDNIGHT = 0.26, 0.33, 0.67, 0.0
 SUN = {MORNING: np.array((0.79, 0.61, 0)), AFTERNOON: np.array((-0.79, 0.61, 0))}
 ABOVE, BELOW = np.array((1, 1, -1)), np.array((-1, -1, 1))
 AXES = np.eye(3, dtype=int)
@@ -80,7 +80,7 @@ def plain(stage):
         album = Album(camera)
         return {(row, hour): album.row(row, hour) for row, hour in [
             ("colours", MORNING), ("colours", 0.5), ("night", MIDNIGHT), ("night", MORNING),
-            ("others", MORNING), ("others", AFTERNOON), ("special", MORNING)]}
+            ("others", MORNING), ("others", AFTERNOON), ("special", MORNING), ("special", DAWN)]}
 
 
 def sun_side_gains(picture, view, place, corner, sun):
@@ -163,6 +163,22 @@ class TestRelit:
                                        album.floor(ground.SHADED_GOLD_FLOOR, 1.5)))
         assert lit > 1.3 and shaded < 1.1
 
+    def test_water_ripples_and_glints_and_stays_blue(self, album):
+        view = floor_view(ground.LAKE, 0)
+        mirror = view.eye + SUN[MORNING] * (1, -1, 1) * 2 / SUN[MORNING][1]
+        aside = [ground.LAKE + (0, 0.5, z) for z in (-2, 2)]
+        first = album.take(view, MORNING, [mirror, *aside], moving=1)
+        for point in aside:
+            red, _, blue = view.colour(point, first)
+            assert blue > 2 * red
+        album.camera.shoot(view, MORNING, moving=1, ready=lambda picture: (
+            view.colour(mirror, picture)[0] > 150 and np.abs(picture - first).max() > 40))
+
+    def test_a_low_sun_warms_only_the_faces_that_it_strikes(self, album, plain):
+        east, _, south = (face_colours(album.row("special", DAWN), "special", 2)
+                          - face_colours(plain["special", DAWN], "special", 2))
+        assert east[0] > east[2] + 20 and abs(south[0] - south[2]) < 5
+
     def test_only_what_emits_glows_at_midnight(self, album, plain):
         picture, before = album.row("night", MIDNIGHT), plain["night", MIDNIGHT]
         assert face_colours(before, "night", 0).max() < 40
@@ -176,6 +192,8 @@ class TestRelit:
         for bump, inwards in zip(bumps, ((0.2, 0, 0), (-0.2, 0, 0))):
             near, far = (CAVE_VIEW.colour(p, morning)[1] for p in (bump + inwards, bump - inwards))
             assert near / far > 1.35  # The client's own falloff gives under 1.15.
+            red, _, blue = CAVE_VIEW.colour(bump, morning)
+            assert red > blue  # The client's own light is bluish.
 
     def test_painted_height_gives_parallax(self, album, plain):
         view, top = row_view("night"), ground.places("night")[1] + (0, 0.5, 0)

@@ -173,13 +173,53 @@ def test_a_second_run_replaces_its_own_files_and_no_others(bench):
     with open(bench.out / "pack/override.txt", "a") as file:
         file.write("m:stone bottom lumat_mine.png\n")
     with open(bench.out / "files.txt", "a") as file:
-        file.write("pack/art/../../../textures/stone.png\nsettings.conf\n")
+        file.write(f"{0:016} pack/art/../../../textures/stone.png\n{0:016} settings.conf\n")
     bench.add("stone", opaque(2, 16))
-    bench.run()
+    assert "removed 1 image" in bench.run().stderr
     assert overrides(bench.out)["m:stone", "bottom"] == "lumat_mine.png"
     assert {path.name for path in (bench.out / "pack").glob("*.png")} == {
         "lumat_mine.png", overrides(bench.out)["m:stone", "top"]}
     assert (bench.folder / "textures/stone.png").exists()
+
+
+def test_an_edited_image_is_neither_replaced_nor_removed(bench):
+    bench.add("stone", opaque(1, 16))
+    pack, edited = bench.folder / "theirs", bench.out / "pack/art/stone.png"
+    for seed in 2, 3:
+        save(pack / "stone.png", opaque(seed, 16))
+        assert "kept-file" not in bench.run("--pack", pack).stderr
+        assert (load(edited) == opaque(seed, 16)).all()
+    save(edited, opaque(4, 16))
+    for options in ["--pack", pack], ["--pack", pack], []:
+        assert "kept-file" in bench.run(*options).stderr
+        assert (load(edited) == opaque(4, 16)).all()
+
+
+def test_the_settings_follow_a_folder_that_moved_and_keep_the_users_lines(bench):
+    bench.add("stone", opaque(1, 16))
+    bench.run()
+    text = (bench.out / "settings.conf").read_text().replace("shadows = true", "shadows = false")
+    text += "# Mine\nenable_bloom = true\n"
+    (bench.out / "settings.conf").write_text(text.rstrip(), "utf-8-sig", newline="\r\n")
+    old, bench.out = bench.out, bench.out.rename(bench.folder / "moved")
+    bench.run()
+    assert (bench.out / "settings.conf").read_text() == text.replace(str(old), str(bench.out))
+
+
+@pytest.mark.parametrize("name", ["files.txt", "settings.conf", f"shaders/{SHADER_FILE}"])
+def test_a_folder_with_someone_elses_files_is_refused(bench, name):
+    bench.add("stone", opaque(1, 16))
+    (bench.out / name).parent.mkdir(parents=True)
+    (bench.out / name).write_text("mine\n")
+    assert name in bench.run(code=1).stderr and bench.files() == {name: b"mine\n"}
+
+
+@pytest.mark.parametrize("pack", ["out/pack", "out"])
+def test_nothing_is_written_into_a_pack_that_is_read(bench, pack):
+    bench.add("stone", opaque(1, 16))
+    save(bench.folder / pack / "stone.png", opaque(2, 16))
+    assert "is an input" in bench.run("--pack", bench.folder / pack, code=1).stderr
+    assert len(bench.files()) == 1
 
 
 @pytest.mark.parametrize("alpha", [255, 128])

@@ -52,7 +52,7 @@ def test_remove_gives_back_exactly_what_was_there(player, seed):
         player.run("--install")
     installed = player.conf.read_bytes()
     assert in_force(player.conf)["enable_dynamic_shadows"] == "true"
-    assert installed.count(b"enable_dynamic_shadows = true") == 1
+    assert installed.count(b"\nenable_dynamic_shadows = true") == 1
     assert installed.count(b"\nshader_path = in a text") == text.count(b"in a text")
     player.run("--remove")
     assert player.conf.read_bytes() == text
@@ -72,6 +72,29 @@ def test_what_changed_meanwhile_stays(player):
     player.conf.write_text(player.conf.read_text().replace("72", "90") + "name = sam\n")
     player.run("--remove")
     assert player.conf.read_text() == "fov = 90\nenable_dynamic_shadows = false\nname = sam\n"
+
+
+def test_a_pack_that_is_picked_in_the_menu_meanwhile_becomes_the_players_own(player):
+    save(player.folder / "mine/stone.png", solid((200, 20, 20, 255), 16))
+    player.conf.write_text("fov = 72\n")
+    out = player.folder / "out"
+    player.run("--install", "-o", out)
+    player.conf.write_text(player.conf.read_text().replace(
+        f"\ntexture_path = {out}/pack", f"\ntexture_path = {player.folder}/mine"))
+    player.run("--install", "-o", out)
+    assert in_force(player.conf)["texture_path"] == f"{out}/pack"
+    assert (out / "pack/art/stone.png").exists()
+    player.run("--remove")
+    assert player.conf.read_text() == f"fov = 72\ntexture_path = {player.folder}/mine\n"
+
+
+def test_an_installed_line_that_the_client_moved_goes_too(player):
+    player.conf.write_text("fov = 72\n")
+    player.run("--install")
+    line = "\nenable_shaders = true\n"
+    player.conf.write_text(player.conf.read_text().replace(line, "\n") + line[1:])
+    player.run("--remove")
+    assert player.conf.read_text() == "fov = 72\n"
 
 
 def test_a_linked_private_file_stays_so(player):

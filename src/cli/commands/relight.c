@@ -56,12 +56,15 @@ static void report(void *user, const lumat_diagnostic *diagnostic)
         cli_reporter.report(cli_reporter.user, diagnostic);
 }
 
-static void summarise(const char *folder, lumat_relight_totals totals)
+static void summarise(const char *folder, lumat_relight_totals totals, size_t removed)
 {
-    cli_summary("wrote %s: %zu of %zu nodes relit, by %zu carriers of steps and %zu of maps, which "
-                "take about %" PRIu64 " MB in the client",
-                folder, totals.relit_nodes, totals.nodes, totals.steps, totals.maps,
+    cli_summary("wrote %s: %zu of %zu nodes relit, with textures that take about %" PRIu64
+                " MB in the client",
+                folder, totals.relit_nodes, totals.nodes,
                 divide_up(totals.texture_memory, 1 << 20));
+    if (removed)
+        cli_summary("removed %zu image%s that only the last run needed", removed,
+                    removed == 1 ? "" : "s");
     if (totals.left_plain > MOST_NAMED)
         cli_summary("%zu tiles stay plain; --json lists them all", totals.left_plain);
     if (!play)
@@ -103,7 +106,7 @@ static int write_folder(lumat_relight_job job, const cli_session *session)
     lumat_relight_totals totals;
     lumat_error error;
     if (lumat_relight(&job, sink, &totals, &error) == LUMAT_OK)
-        summarise(job.folder, totals);
+        summarise(job.folder, totals, lumat_sink_count(sink).removed);
     else
         code = cli_error("%s", error.message);
     return cli_close_sink(sink, code);

@@ -37,8 +37,8 @@ vec3 lumat_shade(LumatTexel t, vec3 face, vec3 normal, vec3 bulge, vec3 to_eye, 
     vec3 towards = reflect(-to_eye, normalize(mix(face, normal, 0.3) + bulge));
     vec3 mirrored = lumat_surroundings(towards, lumat_alpha(t), l) * around;
     // Metal's darker reflections are of itself, so gold deepens to amber and not to olive.
-    if (is_metal)
-        mirrored *= mix(t.f0 / max(lumat_brightness(t.f0), 0.01), vec3(1), min(mirrored.g, 1.0));
+    vec3 hue = t.f0 / max(max(t.f0.r, t.f0.g), max(t.f0.b, 0.01));
+    mirrored *= mix(hue * hue * hue, vec3(1), min(mirrored.g, 1.0));
     vec3 colour = lumat_ambient(t, r, around * around, mirrored);
 
     r.diffuse = vec3(0);
