@@ -59,7 +59,7 @@ def boxes() -> list[Box]:
         node("fence_wood", (7, 1, 0)),
         node("mese_post_light", (7, 2, 0)),
         node("papyrus", (8, 1, 2), 8, 3, 2),
-        node("flowers:waterlily", (4, 1, -3)),
+        node("flowers:waterlily", (6, 1, -3)),
         *tree(10, 6), *tree(19, 7), *tree(29, 6),
         node("air", (-3, -9, -3), 3, -7, 3),
         node("stone", (2, -9, 3), 3, -9, 3),
@@ -71,9 +71,7 @@ def boxes() -> list[Box]:
         node("stone_with_coal", (2, -7, 4), 3, -7, 4),
         node("obsidian", (2, -10, -2), 3, -10, 1),
         node("lava_source", (3, -10, 2)),
-        node("torch_wall", (2, -8, 3), param2=4),
-        node("torch_wall", (3, -8, 0), param2=2),
-        node("torch", (0, -9, 1), param2=1)]
+        node("torch_wall", (2, -8, 3), param2=4)]
 
 
 @contextmanager
