@@ -11,6 +11,7 @@ import { MOST_BYTES, MOST_FILES, TOO_MUCH, readAhead, unpack } from "./unpack.js
 const RULES_FILE = "rules.txt";
 const MOST_STEP_PICTURES = 32;
 const STEP_PICTURES_MS = 150;
+const LARGEST_DEFLATED = 64 * 1024;
 const LOOSE_RULES = /rules.*\.txt$|\.rules$/i;
 const FOREIGN_IMAGE = /\.(bmp|gif|webp|tiff?|psd|xcf|kra|ase|aseprite|dds|exr|svg)$/i;
 
@@ -160,8 +161,9 @@ export class Workshop {
       files.set("texture_pack.conf", new TextEncoder().encode(`title = ${this.#title.replace(/\s/g, " ")}\n`));
     }
     art.forEach((block, path) => files.set(path, this.engine.view(block)));
-    // PNGs are compressed already.
-    const zip = zipSync(Object.fromEntries(files), { level: 0 });
+    // The quick PNG encoder leaves much to gain in the maps of pixel art, and little in large ones.
+    const zip = zipSync(Object.fromEntries([...files].map(([path, bytes]) =>
+      [path, [bytes, { level: bytes.length <= LARGEST_DEFLATED ? 3 : 0 }]])));
     return { zip: new Blob([/** @type {Uint8Array<ArrayBuffer>} */ (zip)], { type: "application/zip" }), maps,
       name: `${this.#title}${whole ? "" : "_maps"}.zip`, remarks: diagnostics.map(remarkOf) };
   }
