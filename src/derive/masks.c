@@ -33,7 +33,7 @@ static bool has_colour(texel t, part which)
     case PART_BROWN:
         return hue >= 14 && hue < 48 && value < 190 && percent <= 85;
     case PART_YELLOW:
-        return hue >= 34 && hue < 66 && value >= 190 && percent >= 50;
+        return hue >= 14 && hue < 66 && value >= 190 && percent >= (hue < 34 ? 65 : 50);
     case PART_GREEN:
         return hue >= 66 && hue < 190;
     case PART_BLUE:
