@@ -181,3 +181,11 @@ def test_a_spec_gloss_metal_of_factors_alone(tmp_path):
         "KHR_materials_pbrSpecularGlossiness": {
             "diffuseFactor": [0, 0, 0, 1], "specularFactor": [1, 0, 1]}}})
     assert np.array_equal(albedo, solid((255, 0, 255, 255), 1)) and specular[0, 0, 1] == 255
+
+
+def test_a_mods_model_goes_in_models_unless_an_earlier_one_is_in_textures(tmp_path):
+    lumat("export", "[fill:1x1:red", "-o", "crate.glb", cwd=tmp_path)
+    lumat("import", "crate.glb", "--model", "-o", "old/textures", cwd=tmp_path)
+    for mod, folder in (("new", "models"), ("old", "textures")):
+        lumat("import", "crate.glb", "--model", "--mod", mod, "-o", mod, cwd=tmp_path)
+        assert [path.parent.name for path in (tmp_path / mod).rglob("*.glb")] == [folder]
