@@ -152,8 +152,6 @@ typedef struct lumat_import {
     void *user;
     bool keep_glow; /* Emitted light replaces the albedo wherever it is at least as bright. */
     const char *subfolder; /* Of the sink, to write in, such as a mod's "textures"; or NULL. */
-    /* Likewise for the model, such as "models". One that is in `subfolder` already stays there. */
-    const char *model_subfolder;
 } lumat_import;
 
 /* Writes each material as NAME.png and its companions, and what LabPBR cannot hold as a

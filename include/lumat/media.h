@@ -68,8 +68,9 @@ LUMAT_API lumat_status lumat_decode_image(const uint8_t *data, size_t size, luma
                                           lumat_image_facts *facts, lumat_error *error);
 
 enum { LUMAT_DEFAULT_PNG_LEVEL = 1, LUMAT_MAX_PNG_LEVEL = 12 };
-#define LUMAT_PNG_STORED (-1) /* No compression, in options whose png_level of 0 is the default.   \
-                               */
+#define LUMAT_PNG_STORED                                                                           \
+    (-1) /* No compression, in options whose png_level of 0 is the default.                        \
+          */
 
 /* Writes 8-bit RGBA, or RGB when every alpha is 255, with no colour chunks. `level` runs from 0
  * (stored) to 12 (smallest). */

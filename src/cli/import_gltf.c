@@ -109,8 +109,7 @@ int cli_import_gltf(const char *input, const char *folder, const cli_gltf_import
                               .model_written = on_model,
                               .user = &t,
                               .keep_glow = settings->keep_glow,
-                              .subfolder = subfolder,
-                              .model_subfolder = settings->mod ? "models" : NULL};
+                              .subfolder = subfolder};
     lumat_error error;
     lumat_status status = lumat_gltf_import_to(input, sink, &how, &options, &error);
     free(piped.data);

@@ -238,19 +238,6 @@ static bool choose_names(importer *im)
     return im->declaration_name && choose_stems(im);
 }
 
-/* A mod's textures outrank its models, so an earlier import among them must be the one replaced. */
-static char *model_path(const importer *im)
-{
-    char *binary = path_of(im, im->model_stem, ".glb");
-    char *text = path_of(im, im->model_stem, ".gltf");
-    bool stays = !im->how.model_subfolder || (binary && lumat_sink_has(im->sink, binary)) ||
-                 (text && lumat_sink_has(im->sink, text));
-    free(binary);
-    free(text);
-    return stays ? path_of(im, im->model_stem, "")
-                 : lumat_printed("%s/%s", im->how.model_subfolder, im->model_stem);
-}
-
 static lumat_status import(importer *im, lumat_error *error)
 {
     gltf_document *d = &im->document;
@@ -282,7 +269,7 @@ static lumat_status import(importer *im, lumat_error *error)
                     d->path, im->failures, count, im->how.model ? ", so no model is written" : "");
     if (!im->how.model)
         return LUMAT_OK;
-    char *stem = model_path(im);
+    char *stem = path_of(im, im->model_stem, "");
     lumat_status status =
         stem ? lumat_gltf_write_model(d, im->sink, stem, im->stems, &im->how, error)
              : OUT_OF_MEMORY(error);

@@ -17,7 +17,7 @@ typedef struct relit_folder {
     lumat_batch *batch;
     lumat_bytes old_list;
     index_map old_lines; /* From a path to where its line starts in that. */
-    char **paths; /* Of this run's images. */
+    char **paths;        /* Of this run's images. */
     size_t count, capacity;
     index_map added;
     buffer list;

@@ -95,7 +95,8 @@ static void add_carriers(writing *w, const relit_tiles *tiles)
             w->totals.left_plain++;
             continue;
         }
-        if (tile->is_inline || lumat_relit_folder_add(&w->folder, RELIT_PACK, tile->file, tile->png)) {
+        if (tile->is_inline ||
+            lumat_relit_folder_add(&w->folder, RELIT_PACK, tile->file, tile->png)) {
             ++*(tile->plan.kind == CARRIER_STEPS ? &w->totals.steps : &w->totals.maps);
             w->totals.texture_memory += lumat_carrier_memory(tile->size);
         }
@@ -192,10 +193,12 @@ static lumat_status add_settings(writing *w)
     lumat_buffer_print(&paths, "texture_path = %s/" RELIT_PACK "\nshader_path = %s/shaders\n",
                        w->job->folder, w->job->folder);
     const text_part own = {paths.data, paths.size};
-    text_part rest = lumat_after_bom((text_part){before.data ? (char *)before.data : "", before.size});
+    text_part rest =
+        lumat_after_bom((text_part){before.data ? (char *)before.data : "", before.size});
     if (memchr(rest.start, 0, rest.length))
-        status = FAIL(w->error, LUMAT_BAD_INPUT,
-                      "%s/" RELIT_SETTINGS " is UTF-16 or not text; save it as UTF-8", w->job->folder);
+        status =
+            FAIL(w->error, LUMAT_BAD_INPUT,
+                 "%s/" RELIT_SETTINGS " is UTF-16 or not text; save it as UTF-8", w->job->folder);
     buffer kept = {.failed = paths.failed};
     lumat_buffer_add(&kept, own.start, own.length);
     setting found;

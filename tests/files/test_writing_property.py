@@ -37,7 +37,7 @@ COMMANDS = {
     "derive": ("derive --pack in -o out", r"(plain|compass)_[ns]\.png", False),
     "import-game": ("import in --from labpbr --game game.json -o out", MATERIAL, False),
     "import-model": ("import model/m.gltf --model --mod m -o out",
-                     r"(models|textures)/(m\.gltf|rock(_[ns])?\.png)", False),
+                     r"textures/(m\.gltf|rock(_[ns])?\.png)", False),
     "steps": ("explain rock.png^plain.png --pack in --steps out/x.png", r"x\.png", True),
     "package": ("package in -o out/x.zip", r"x\.zip", True),
     "relight": ("relight game.json --client client/bin/luanti -o out",
@@ -93,7 +93,8 @@ def side_files(files):
 
 
 def carriers(files):
-    return {"out/" + name for name in files.get("out/files.txt", b"").decode().splitlines()}
+    lines = files.get("out/files.txt", b"").decode().splitlines()
+    return {"out/" + line.split(" ", 1)[1] for line in lines}
 
 
 def assert_allowed(before, after, named):

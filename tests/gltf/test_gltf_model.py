@@ -1,4 +1,6 @@
 """import --model writes what Luanti loads, and materials that are not plain metallic-roughness."""
+import zipfile
+
 import numpy as np
 import pytest
 
@@ -7,6 +9,7 @@ from awkward_models import SQUARE, Builder, drawn_by_luanti, numbers
 from support.command import json_lines, lumat
 from support.gltf import Model, validate, write_model
 from support.images import colours, load, noise, solid
+from support.packs import contents
 
 
 def convert(folder, builder, code=0):
@@ -183,9 +186,11 @@ def test_a_spec_gloss_metal_of_factors_alone(tmp_path):
     assert np.array_equal(albedo, solid((255, 0, 255, 255), 1)) and specular[0, 0, 1] == 255
 
 
-def test_a_mods_model_goes_in_models_unless_an_earlier_one_is_in_textures(tmp_path):
+def test_a_mod_with_a_model_is_the_same_as_a_folder_and_as_a_zip(tmp_path):
     lumat("export", "[fill:1x1:red", "-o", "crate.glb", cwd=tmp_path)
-    lumat("import", "crate.glb", "--model", "-o", "old/textures", cwd=tmp_path)
-    for mod, folder in (("new", "models"), ("old", "textures")):
-        lumat("import", "crate.glb", "--model", "--mod", mod, "-o", mod, cwd=tmp_path)
-        assert [path.parent.name for path in (tmp_path / mod).rglob("*.glb")] == [folder]
+    for output in "m", "m.zip":
+        lumat("import", "crate.glb", "--model", "--mod", "m", "-o", output, cwd=tmp_path)
+    with zipfile.ZipFile(tmp_path / "m.zip") as archive:
+        zipped = {name: archive.read(name) for name in archive.namelist()}
+    assert zipped == contents(tmp_path / "m")
+    assert {"mod.conf", "init.lua", "textures/crate.glb"} < set(zipped)

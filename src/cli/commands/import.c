@@ -38,17 +38,8 @@ static int import_gltf(const char *path)
             "--from, --normals, --names, --keep-names, --size, --texels-per-node, "
             "--relief and --game are not for glTF; import it, then import the "
             "result with them");
-    if (!mod)
-        return cli_import_gltf(path, output, &gltf);
-    char *textures = cli_need(lumat_printed("%s/textures", output));
-    int code = cli_import_gltf(path, textures, &gltf);
-    lumat_sink *sink = NULL;
-    lumat_error error;
-    if (lumat_is_folder(textures) && cli_open_sink(output, NULL, &sink) == EXIT_OK &&
-        lumat_make_mod(sink, mod, &error) != LUMAT_OK)
-        code = cli_error("%s", error.message);
-    free(textures);
-    return cli_close_sink(sink, code);
+    gltf.mod = mod;
+    return cli_import_gltf(path, output, &gltf);
 }
 
 static void add_count(json_object *line, const char *key, size_t count)
