@@ -73,5 +73,6 @@ def measure_frames(folder: Path) -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
-        measure_game(Path(name), Path(os.environ.get("LUMAT_GAME", village.MINETEST_GAME)).resolve())
+        game = Path(os.environ.get("LUMAT_GAME", village.MINETEST_GAME)).resolve()
+        measure_game(Path(name), game)
         measure_frames(Path(name))

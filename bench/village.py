@@ -30,7 +30,8 @@ def boxes() -> list[Box]:
 
     def tree(x: int, z: int) -> list[Box]:
         return [node("leaves", (x - 2, 4, z - 2), x + 2, 5, z + 2),
-                node("leaves", (x - 1, 6, z - 1), x + 1, 6, z + 1), node("tree", (x, 1, z), x, 5, z)]
+                node("leaves", (x - 1, 6, z - 1), x + 1, 6, z + 1),
+                node("tree", (x, 1, z), x, 5, z)]
 
     return [
         node("stone", (-15, -12, -15), 15, -3, 15),

@@ -33,7 +33,6 @@ LIBRARIES = {
     "jerror": ["image"],
     "zlib": ["image"],
     "zip": ["store"],
-    "isa-l/igzip_lib": ["image"],
     "windows": ["core"],
 }
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)', re.M)

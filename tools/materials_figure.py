@@ -21,10 +21,11 @@ def main(build: Path, output: Path) -> None:
         (folder / "art").mkdir()
         for stem in (*SHOWN, "cobble"):
             with Image.open(folder / f"pack/{stem}.png") as albedo:
-                albedo.resize((SIDE, SIDE), Image.Resampling.NEAREST).save(folder / f"art/{stem}.png")
+                small = albedo.resize((SIDE, SIDE), Image.Resampling.NEAREST)
+            small.save(folder / f"art/{stem}.png")
         listing = "".join(f"{label}\t{expression}\n" for label, expression in SHOWN.items())
         rows = []
-        for title, options in (("Before", []), ("After", ["--derive"])):
+        for title, options in {"Before": [], "After": ["--derive"]}.items():
             subprocess.run([str(build / "lumat"), "preview", "--list", "-", "--pack", "art",
                             "--size", "200", "--columns", str(len(SHOWN)), "--title", title, "-q",
                             "-o", f"{title}.png", *options], input=listing, text=True, check=True,

@@ -283,7 +283,8 @@ local function check_tile(value, place, note)
 end
 
 local function check_words(node, note)
-	for field, known in pairs({drawtype = drawtypes, paramtype2 = paramtypes, use_texture_alpha = alpha_modes}) do
+	local choices = {drawtype = drawtypes, paramtype2 = paramtypes, use_texture_alpha = alpha_modes}
+	for field, known in pairs(choices) do
 		if type(node[field]) == "string" and not known[node[field]] then
 			note("this server knows no %s %q", field, node[field])
 		end

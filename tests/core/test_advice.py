@@ -40,7 +40,8 @@ def test_the_last_entry_is_advised_on_its_colons(advice):
 
 @pytest.mark.parametrize("text", [
     "[combine:4x4:0,0=a.png^[colorize:red:90", "[combine:4x4:0,0=(a.png^b.png):2,0=a.png:",
-    "[combine:4x4:0,0=a.png^[combine:4x4:2,2=b.png", "[combine:4x4:0,0=a.png^([combine:4x4:2,2=b.png)",
+    "[combine:4x4:0,0=a.png^[combine:4x4:2,2=b.png",
+    "[combine:4x4:0,0=a.png^([combine:4x4:2,2=b.png)",
     "[combine:4x4", "[combine:4x4:0,0=a.png^[fill:1x1:1,1:red"])
 def test_a_sound_combine_gets_no_advice(advice, text):
     assert advice(text, None) == []

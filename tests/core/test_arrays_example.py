@@ -62,7 +62,8 @@ class Output:
         wanted = (plane, self.layers[expression, 0][plane], level)
         upload, = (u for u in self.uploads if (u["plane"], u["layer"], u["level"]) == wanted)
         shape = (upload["height"], upload["width"], 4)
-        return np.fromfile(self.path, np.uint8, np.prod(shape), offset=upload["offset"]).reshape(shape)
+        texels = np.fromfile(self.path, np.uint8, np.prod(shape), offset=upload["offset"])
+        return texels.reshape(shape)
 
 
 @pytest.fixture(scope="module")
@@ -85,10 +86,11 @@ def test_the_example_is_short():
 
 
 def test_each_distinct_layer_is_uploaded_once(output):
-    used = {(plane, layer) for layers in output.layers.values() for plane, layer in enumerate(layers)}
+    used = {pair for layers in output.layers.values() for pair in enumerate(layers)}
     uploaded = [(u["plane"], u["layer"], u["level"]) for u in output.uploads]
     assert sorted(uploaded) == sorted((*layer, level) for layer in used for level in range(8))
-    stone, red_stone = output.layers["m_stone.png", 0], output.layers["m_stone.png^[multiply:red", 0]
+    stone = output.layers["m_stone.png", 0]
+    red_stone = output.layers["m_stone.png^[multiply:red", 0]
     assert stone[0] != red_stone[0] and stone[1:] == red_stone[1:]
     water = [output.layers["m_water.png", frame][0] for frame in range(3)]
     assert water[0] == water[2] != water[1]

@@ -100,7 +100,8 @@ def test_a_rerun_replaces_its_own_output_but_not_an_edit(tmp_path):
 def test_a_rerun_removes_what_is_no_longer_wanted(tmp_path):
     first = Derived(tmp_path, dict.fromkeys(("bare", "edited", "drawn"), tones(1)))
     save(first.out / "edited_n.png", solid((1, 2, 3, 4)))
-    again = Derived(tmp_path, {"drawn_n": solid((100, 128, 255, 255), 16)}, "bare,edited class=none")
+    again = Derived(tmp_path, {"drawn_n": solid((100, 128, 255, 255), 16)},
+                    "bare,edited class=none")
     assert sorted(path.name for path in again.out.iterdir()) == ["drawn_s.png", "edited_n.png"]
     assert again.result.stderr.count("[stale-companion]") == 5
 
@@ -167,6 +168,6 @@ def test_threads_do_not_change_the_bytes(tmp_path):
 
 def test_the_memory_limit_holds(tmp_path):
     save(tmp_path / "art/a.png", tones(1))
-    said = lumat("derive", "--pack", tmp_path / "art", "--max-memory", "20K", "-o", tmp_path / "out",
-                 code=1).stderr
+    said = lumat("derive", "--pack", tmp_path / "art", "--max-memory", "20K",
+                 "-o", tmp_path / "out", code=1).stderr
     assert "memory limit" in said

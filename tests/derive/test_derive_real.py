@@ -19,7 +19,8 @@ def test_scores_against_artists(shared, tmp_path):
                               ignore=shutil.ignore_patterns("*_[ns].png"))
         art.chmod(0o755)
         lumat("derive", "--pack", art, "-o", tmp_path / "out" / pack.name)
-    table = subprocess.run([sys.executable, shared / "deriving/score.py", artists, tmp_path / "out"],
+    scorer = shared / "deriving/score.py"
+    table = subprocess.run([sys.executable, scorer, artists, tmp_path / "out"],
                            capture_output=True, text=True, check=True).stdout
     normal, height, smooth, _, metal, emission, seam = map(float, table.split()[-7:])
     assert normal >= 0.40 and height >= 0.54 and smooth <= 0.227, table

@@ -158,7 +158,8 @@ def test_utf16_is_named(tmp_path):
 
 
 def test_a_rule_that_matches_nothing_is_reported(tmp_path):
-    said = Derived(tmp_path, {"stone": tones(1)}, "stone.png glow=1\nstnoe.png glow=1").result.stderr
+    rules = "stone.png glow=1\nstnoe.png glow=1"
+    said = Derived(tmp_path, {"stone": tones(1)}, rules).result.stderr
     assert said.count("unused-rule") == 1 and "line 2" in said and '"stone.png"' in said
 
 

@@ -41,7 +41,8 @@ COMMANDS = {
     "steps": ("explain rock.png^plain.png --pack in --steps out/x.png", r"x\.png", True),
     "package": ("package in -o out/x.zip", r"x\.zip", True),
     "relight": ("relight game.json --client client/bin/luanti -o out",
-                r"pack/(lumat_\w+\.png|\w+\.(txt|conf))|shaders/.*|settings\.conf|files\.txt", True),
+                r"pack/(lumat_\w+\.png|\w+\.(txt|conf))|shaders/.*|settings\.conf|files\.txt",
+                True),
     "scan": ("scan game --server ./server -o out/x.json", r"x\.json", True),
 }
 CASES = [pytest.param(seed, command, id=command, marks=[pytest.mark.full] * (command == "scan"))

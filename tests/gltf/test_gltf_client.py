@@ -30,7 +30,8 @@ def refused(folder, models):
         shutil.copy(path, mod / "models" / name)
     (folder / "game/game.conf").write_text("title = Models\n")
     (mod / "init.lua").write_text("".join(
-        f'core.register_node("m:n{i}", {{drawtype = "mesh", mesh = "{name}", tiles = {{"a.png"}}}})\n'
+        f'core.register_node("m:n{i}", {{drawtype = "mesh", mesh = "{name}", '
+        'tiles = {"a.png"}})\n'
         for i, name in enumerate(models)))
     with open_stage(folder, folder / "game", [box("m:n0", (0, 0, 0))]) as stage:
         with stage.camera("") as camera:
@@ -46,7 +47,8 @@ def test_every_converted_model_loads(shared, tmp_path):
                 if not re.search("draco|meshopt", str(path), re.IGNORECASE)]
     models = {"unconverted.gltf": tmp_path / "curved.gltf"}
     for index, source in enumerate(sources):
-        lines = json_lines(lumat("import", source, "--model", "--json", "-o", tmp_path / str(index)))
+        lines = json_lines(lumat("import", source, "--model", "--json",
+                                 "-o", tmp_path / str(index)))
         path, = (line["model"] for line in lines if "model" in line)
         models[f"m{index}_{path.rsplit('/')[-1]}"] = path
     print(len(sources), "models")

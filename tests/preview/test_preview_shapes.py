@@ -270,7 +270,8 @@ Mesh { 4; -1;-1;0;, 1;-1;0;, 1;1;0;, -1;1;0;; 1; 4;0,1,2,3;; }
     ("cabinet", "a.obj", 4), ("torch", "a.obj", 1), ("torch_wall", "a.obj", 4),
     ("lamp", "lamp_floor.obj", 1), ("lamp_ceiling", "a.obj", 0)])
 def test_a_wallmounted_model_rests_on_the_side_that_it_was_made_for(folder, name, mesh, param2):
-    write_obj(folder / "media" / mesh, [[square(0.3, 0.2, 0.1)], [[(0, -0.4, 0), *square(0.2)[1:3]]]])
+    write_obj(folder / "media" / mesh,
+              [[square(0.3, 0.2, 0.1)], [[(0, -0.4, 0), *square(0.2)[1:3]]]])
     model = {"drawtype": "mesh", "paramtype2": "wallmounted", "mesh": mesh,
              "tiles": ["red.png", "green.png"]}
     game = (*scan(folder, **{name: model, "torch_wall": model}), "--nodes", f"m:{name}")

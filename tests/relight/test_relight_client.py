@@ -90,7 +90,8 @@ def sun_side_gains(picture, view, place, corner, sun):
     for face, along in product(AXES * corner, AXES):
         if not face @ along and sun @ along:
             step = along * np.sign(sun @ along) * 0.25
-            towards, away = (view.colour(place + face * 0.49 + s, picture)[1] for s in (step, -step))
+            towards, away = (view.colour(place + face * 0.49 + s, picture)[1]
+                             for s in (step, -step))
             gains.append(towards - away)
     return np.array(gains)
 
@@ -139,7 +140,8 @@ class TestRelit:
     def test_a_derived_step_has_its_bright_chamfer_towards_the_sun(self, album, plain, hour):
         change = album.row("others", hour) - plain["others", hour]
         view, centre = row_view("others"), ground.places("others")[1]
-        for face, along in [((0, 0.5, 0), AXES[0]), ((0, 0, -0.5), AXES[0]), ((0, 0, -0.5), AXES[1])]:
+        for face, along in [((0, 0.5, 0), AXES[0]), ((0, 0, -0.5), AXES[0]),
+                            ((0, 0, -0.5), AXES[1])]:
             step = along * np.sign(SUN[hour] @ along) * 0.25
             towards, away = (view.colour(centre + face + s, change, 2)[1] for s in (step, -step))
             assert towards > 0.5 and away < -0.5
@@ -151,7 +153,8 @@ class TestRelit:
 
     def test_golds_highlight_is_where_the_sun_mirrors_for_each_viewer(self, album):
         for side in -1.5, 1.5:
-            view, picture = floor_view(ground.GOLD_FLOOR, side), album.floor(ground.GOLD_FLOOR, side)
+            view = floor_view(ground.GOLD_FLOOR, side)
+            picture = album.floor(ground.GOLD_FLOOR, side)
             mirror = view.eye + SUN[MORNING] * (1, -1, 1) * 2 / SUN[MORNING][1]
             assert np.abs(brightest(picture) - view.project(mirror, picture)).max() < 20
 
@@ -183,7 +186,8 @@ class TestRelit:
         picture, before = album.row("night", MIDNIGHT), plain["night", MIDNIGHT]
         assert face_colours(before, "night", 0).max() < 40
         assert face_colours(picture, "night", 0)[:, 0].min() > 130
-        assert np.abs(face_colours(picture, "night", 2) - face_colours(before, "night", 2)).max() < 4
+        change = face_colours(picture, "night", 2) - face_colours(before, "night", 2)
+        assert np.abs(change).max() < 4
 
     def test_under_ground_a_lamp_lights_the_relief_and_the_sun_does_not(self, album):
         bumps = [ground.CAVE + (x, -0.5, 0) for x in (-3, 3)]

@@ -46,7 +46,8 @@ LINES = [b"name = caf\xc3\xa9", b"# texture_path = /old", b"", b"  shader_path=/
 def test_remove_gives_back_exactly_what_was_there(player, seed):
     chance = random.Random(seed)
     text = b"\n".join(chance.choices(LINES, k=chance.randrange(8))) + chance.choice([b"", b"\n"])
-    text = chance.choice([b"", b"\xef\xbb\xbf"]) + text.replace(b"\n", chance.choice([b"\n", b"\r\n"]))
+    mark = chance.choice([b"", b"\xef\xbb\xbf"])
+    text = mark + text.replace(b"\n", chance.choice([b"\n", b"\r\n"]))
     player.conf.write_bytes(text)
     for _ in range(1 + seed % 2):
         player.run("--install")

@@ -6,7 +6,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { LARGEST_LICENCE = 1 << 20 };
 
@@ -79,9 +78,12 @@ static bool is_found_by_contentdb(const lumat_tree_entry *entry)
 {
     const char *name = entry->name;
     const char *ending = name + strcspn(name, ".");
+    bool is_text = !*ending || (!strchr(ending + 1, '.') &&
+                                (lumat_ends_folded(ending, strlen(ending), ".txt") ||
+                                 lumat_ends_folded(ending, strlen(ending), ".md")));
     return name == entry->path &&
            (lumat_starts_folded(name, "license") || lumat_starts_folded(name, "licence")) &&
-           (!*ending || strcasecmp(ending, ".txt") == 0 || strcasecmp(ending, ".md") == 0);
+           is_text;
 }
 
 static bool is_plain_text(const char *name, lumat_bytes text)
