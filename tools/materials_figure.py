@@ -25,7 +25,8 @@ def main(build: Path, output: Path) -> None:
             small.save(folder / f"art/{stem}.png")
         listing = "".join(f"{label}\t{expression}\n" for label, expression in SHOWN.items())
         rows = []
-        for title, options in {"Before": [], "After": ["--derive"]}.items():
+        for title in "Before", "After":
+            options = ["--derive"] if title == "After" else []
             subprocess.run([str(build / "lumat"), "preview", "--list", "-", "--pack", "art",
                             "--size", "200", "--columns", str(len(SHOWN)), "--title", title, "-q",
                             "-o", f"{title}.png", *options], input=listing, text=True, check=True,
