@@ -26,7 +26,7 @@ studio: all node_modules
 
 $(WASM)/%.o: %.c web/targets.mk
 	@mkdir -p $(@D)
-	$(WASM_CC) -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -Wall \
+	$(WASM_CC) -std=c11 -D_GNU_SOURCE -DNDEBUG -ffp-contract=off -fno-math-errno -Wall \
 		-Werror=implicit-function-declaration -Iinclude -Isrc -I$(BUILD)/generated \
 		$$(pkg-config --cflags json-c) -MMD -MP -c $< -o $@
 

@@ -168,6 +168,7 @@ static bool run_steps(machine *m, size_t first, size_t end)
 
 static lumat_status publish(machine *m, size_t beneath, lumat_material **out)
 {
+    assert(m->height > beneath);
     lumat_material *result = settled(m->kernels, &m->stack[m->height - 1 - beneath]);
     if (!result)
         return LUMAT_NO_MEMORY;

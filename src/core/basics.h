@@ -2,6 +2,7 @@
 #ifndef LUMAT_CORE_BASICS_H
 #define LUMAT_CORE_BASICS_H
 
+#include <assert.h>
 #include <lumat/lumat.h>
 #include <string.h>
 

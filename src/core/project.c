@@ -98,6 +98,7 @@ static void fill_around_cube(plane *icon, texel background)
 
 bool lumat_project(lumat_material faces[3])
 {
+    assert(faces[1].planes[LUMAT_ALBEDO] && faces[2].planes[LUMAT_ALBEDO]);
     heap *heap = faces[0].planes[LUMAT_ALBEDO]->heap;
     uint32_t side = faces[0].planes[LUMAT_ALBEDO]->width * ICON_SIDE_PER_TEXEL;
     lumat_material icon = {{NULL}};

@@ -15,6 +15,7 @@ static bool is_grey(texel t)
 static int hue_of(texel t)
 {
     int chroma = chroma_of(t);
+    assert(chroma > 0);
     if (t.r == value_of(t))
         return (360 + 60 * (t.g - t.b) / chroma) % 360;
     return t.g == value_of(t) ? 120 + 60 * (t.b - t.r) / chroma : 240 + 60 * (t.r - t.g) / chroma;

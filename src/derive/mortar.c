@@ -28,6 +28,7 @@ static bool fills_row(const picture *p, const uint8_t *mask, size_t y, size_t mo
 
 static bool is_joint_pattern(const picture *p, const uint8_t *mask, size_t most_breaks)
 {
+    assert(p->height > 0);
     lattice l = {0};
     size_t run = 0;
     /* The first lap only finds how a run that wraps begins. */
@@ -83,8 +84,8 @@ static bool find_by_tone(const picture *p, uint8_t *out)
 {
     enum { DIMMEST_MORTAR = 80 };
     for (size_t i = 0; i < p->area; i++) {
-        uint8_t other = p->luma[i] > p->tones.mean ? BREAK : OUTSIDE;
-        out[i] = p->luma[i] < p->tones.mean - 0.5F * p->tones.deviation ? INSIDE : other;
+        uint8_t other = (float)p->luma[i] > p->tones.mean ? BREAK : OUTSIDE;
+        out[i] = (float)p->luma[i] < p->tones.mean - 0.5F * p->tones.deviation ? INSIDE : other;
     }
     /* Dark joints are the rule, even where a lit corner cuts into them. */
     if (is_joint_pattern(p, out, p->width / 16)) {
@@ -96,7 +97,7 @@ static bool find_by_tone(const picture *p, uint8_t *out)
         split = lumat_split_of(&p->lumas, split);
         for (size_t i = 0; i < p->area; i++) {
             uint8_t other =
-                p->luma[i] < p->tones.mean + 0.3F * p->tones.deviation ? BREAK : OUTSIDE;
+                (float)p->luma[i] < p->tones.mean + 0.3F * p->tones.deviation ? BREAK : OUTSIDE;
             out[i] = p->luma[i] >= split ? INSIDE : other;
         }
         if (split >= DIMMEST_MORTAR && is_joint_pattern(p, out, p->width / 40))

@@ -110,8 +110,8 @@ static bool parse_number(rule_parser *p, rule_key key, rule_text text, float *ou
     int meant = meant_hundredths(text);
     char suggestion[16] = "0.5";
     if (meant >= 0)
-        snprintf(suggestion, sizeof suggestion, meant % 10 ? "%d.%02d" : "%d.%d", meant / 100,
-                 meant % 10 ? meant % 100 : meant % 100 / 10);
+        (void)snprintf(suggestion, sizeof suggestion, meant % 10 ? "%d.%02d" : "%d.%d", meant / 100,
+                       meant % 10 ? meant % 100 : meant % 100 / 10);
     return lumat_rule_error(p, BAD_VALUE, text, meant >= 0 ? suggestion : NULL,
                             "%s is a number from 0 to 1, such as 0.5, and not \"%.*s\"", keys[key],
                             SHOWN(text));

@@ -56,6 +56,7 @@ static inline int chroma_of(texel t)
 /* The neighbours of a column or row, within its frame. */
 static inline uint32_t before(uint32_t at, uint32_t frame, bool wraps)
 {
+    assert(frame > 0);
     if (at % frame)
         return at - 1;
     return wraps ? at + frame - 1 : at;
@@ -63,6 +64,7 @@ static inline uint32_t before(uint32_t at, uint32_t frame, bool wraps)
 
 static inline uint32_t after(uint32_t at, uint32_t frame, bool wraps)
 {
+    assert(frame > 0);
     if ((at + 1) % frame)
         return at + 1;
     return wraps ? at + 1 - frame : at;

@@ -11,7 +11,7 @@ bool lumat_rule_error(rule_parser *p, const char *code, rule_text at, const char
     char message[512];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     const lumat_diagnostic diagnostic = {
         LUMAT_ERROR, code, message, suggestion, p->name, (size_t)(at.text - p->start), at.length};

@@ -91,6 +91,7 @@ static void identify(const char *found, installed_game *game)
 lumat_status lumat_find_game(const char *wanted, const char *server, installed_game *out,
                              lumat_error *error)
 {
+    assert(wanted);
     path_text found;
     path_text longer;
     (void)snprintf(longer.text, sizeof longer.text, "%s_game", wanted);

@@ -168,7 +168,7 @@ static lumat_status draw(board *p, lumat_context *context, size_t count, lumat_e
     if (status == LUMAT_OK) {
         lay_out(p);
         size_t area = (size_t)p->bitmap.width * p->bitmap.height;
-        p->bitmap.rgba = malloc(area * sizeof(texel));
+        p->bitmap.rgba = malloc(area * 4);
         if (!p->bitmap.rgba)
             return OUT_OF_MEMORY(error);
         for (size_t i = 0; i < area; i++)

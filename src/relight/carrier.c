@@ -115,7 +115,8 @@ static void write_cells(const lumat_image *planes, carrier_kind kind, carrier_si
             unsigned depth = (unsigned)MAX(top - normal.a, 0);
             uint8_t digits[4];
             if (kind == CARRIER_STEPS) {
-                digits[0] = MIN(rounded(depth, LEAST_RANGE << range, MOST_DIGIT), MOST_DIGIT);
+                digits[0] =
+                    MIN(rounded(depth, (unsigned)LEAST_RANGE << range, MOST_DIGIT), MOST_DIGIT);
                 write_finish(pick(planes, LUMAT_SPECULAR, size, x, y), range, digits + 1);
             } else {
                 uint8_t shared[4];

@@ -141,6 +141,7 @@ static void turn_normals(texel *texels, size_t count, bool swap, texel flip)
 
 static void draw_stretch(const stretch_job *job)
 {
+    assert(job->out[LUMAT_ALBEDO]);
     for (size_t at = 0, b = 0; b < STRETCH_BLOCKS; b++, at += BLOCK_TEXELS) {
         if (!((job->blocks.opaque | job->blocks.mixed) >> b & 1))
             continue;

@@ -168,6 +168,7 @@ static uint64_t common_time(const animation *a)
             common = other;
             other = rest;
         }
+    assert(common > 0);
     return common;
 }
 

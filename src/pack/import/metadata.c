@@ -126,7 +126,6 @@ static void write_conf(pack_import *import)
 typedef struct credits {
     index_map numbers; /* The last that each name was given. */
     index_map contents;
-    uint64_t *hashes; /* One for each line of the ledger. */
 } credits;
 
 /* No credit replaces another, even one from an earlier import: the later gets a number. */
@@ -145,13 +144,13 @@ static char *free_path(pack_import *import, index_map *numbers, const char *name
     return path;
 }
 
-static void carry_credit(pack_import *import, credits *given, size_t line)
+/* `hash` becomes a key of the map, so it must outlast it. */
+static void carry_credit(pack_import *import, credits *given, size_t line, uint64_t *hash)
 {
     const lumat_tree_entry *entry = import->ledger[line].file.entry;
     lumat_bytes bytes = lumat_read_or_note(import->ledger[line].file, &import->notes);
     if (!bytes.data)
         return;
-    uint64_t *hash = &given->hashes[line];
     *hash = lumat_hash(bytes.data, bytes.size, lumat_hash(entry->name, strlen(entry->name), 0));
     bool is_there = lumat_map_get(&given->contents, hash, sizeof *hash) != NOT_IN_MAP;
     char *path = is_there ? NULL : free_path(import, &given->numbers, entry->name, bytes);
@@ -170,14 +169,15 @@ static void carry_credit(pack_import *import, credits *given, size_t line)
 
 static void carry_credits(pack_import *import)
 {
-    credits given = {.hashes = calloc(import->ledger_count + 1, sizeof *given.hashes)};
-    import->notes.failed |= !given.hashes;
-    for (size_t i = 0; given.hashes && i < import->ledger_count; i++)
+    credits given = {0};
+    uint64_t *hashes = calloc(import->ledger_count + 1, sizeof *hashes);
+    import->notes.failed |= !hashes;
+    for (size_t i = 0; hashes && i < import->ledger_count; i++)
         if (lumat_gives_credit(import->ledger[i].file.entry))
-            carry_credit(import, &given, i);
+            carry_credit(import, &given, i, &hashes[i]);
     lumat_map_free(&given.numbers);
     lumat_map_free(&given.contents);
-    free(given.hashes);
+    free(hashes);
 }
 
 static bool is_named(const ledger_line *line, const char *name)

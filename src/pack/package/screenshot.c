@@ -102,6 +102,7 @@ static lumat_status judge(const studio *s, candidate *c)
                        strstr(c->name, "_side") || strstr(c->name, "_front");
     c->merit = is_block(albedo) ? 3 - is_one_face : 1;
     size_t count = (size_t)albedo.width * albedo.height;
+    assert(count > 0);
     for (size_t channel = 0; channel < 3; channel++) {
         uint64_t sum = 0;
         for (size_t i = 0; i < count; i++)
@@ -197,7 +198,7 @@ static lumat_status draw_cell(const studio *s, size_t index)
 static lumat_status draw(studio *s)
 {
     s->picture = (lumat_bitmap){NULL, COLUMNS * CELL, ROWS * CELL};
-    s->picture.rgba = malloc(texel_count(s->picture) * sizeof(texel));
+    s->picture.rgba = malloc(texel_count(s->picture) * 4);
     lumat_status status = s->picture.rgba ? LUMAT_OK : LUMAT_NO_MEMORY;
     for (size_t i = 0; status == LUMAT_OK && i < texel_count(s->picture); i++)
         ((texel *)s->picture.rgba)[i] = background;
