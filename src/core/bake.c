@@ -144,6 +144,7 @@ static bool run_or_recall(machine *m, size_t opened)
         return false;
     if (outcome != RECALL_WORTH_STORING)
         return true;
+    assert(m->height > 0);
     const lumat_material *result = settled(m->kernels, &m->stack[m->height - 1]);
     return result && lumat_cache_store(cache, &s->recall.key, result);
 }
