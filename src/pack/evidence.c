@@ -124,8 +124,11 @@ static void tally_blue(texel t, size_t run, normal_tally *tally)
     int x = 2 * t.r - 255;
     int y = 2 * t.g - 255;
     int squared_z = 255 * 255 - x * x - y * y;
-    /* Where Z is over 0.95, it looks the same as no occlusion. */
-    if (squared_z < 0 || squared_z > 242 * 242)
+    /* Where Z is over 0.95, it looks the same as no occlusion, and only dark blue tells. */
+    enum { NEARLY_FLAT = 242 };
+    if (squared_z > NEARLY_FLAT * NEARLY_FLAT)
+        tally->flat_and_dark += t.b < NEARLY_FLAT - 3 ? run : 0;
+    if (squared_z < 0 || squared_z > NEARLY_FLAT * NEARLY_FLAT)
         return;
     float z = sqrtf((float)squared_z);
     float blue = t.b;

@@ -21,7 +21,7 @@ orientation lumat_orientation_of(lumat_bitmap normals);
 /* Filler is left out of all of it. */
 typedef struct normal_tally {
     size_t count, outside;
-    size_t tilted, z_in_blue;
+    size_t tilted, z_in_blue, flat_and_dark;
     int median[2];                   /* Of red and green. */
     double mean[2], decoded_mean[2]; /* The second is with the sRGB curve undone. */
 } normal_tally;

@@ -76,6 +76,9 @@ SOUND = {
     "flat at 127": normal(solid((127, 127, 255, 255), 32)),
     "slopes that decide nothing": normal(noise(3, 32) // 4 + np.uint8((96, 96, 190, 190))),
     "zeros under a cut-out": normal(with_rows(bumps(height=False), *[(0, 0, 0, 0)] * 20)),
+    "occlusion that equals Z on the steepest texels alone":
+        normal(with_rows(solid(FLAT, 32), (128, 68, 240, 255), (128, 187, 240, 255),
+                         *[(128, 128, 230, 255)] * 4)),
     "the rim of the disc":
         normal(with_rows(solid(FLAT, 32), (255, 128, 255, 255), (0, 128, 255, 255))),
     "named metals": specular((200, 230, 0, 255), (200, 237, 0, 255), (9, 255, 0, 255), PLAIN),

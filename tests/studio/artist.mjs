@@ -166,6 +166,12 @@ async function expressions(browser) {
   assert.match(await page.innerText("#faults"), /é\.png\^wool\.png\^\[multipy:red\n {15,16}\^+\n/);
   await page.getByRole("button", { name: /^Use \[?multiply/ }).click();
   assert.equal(await page.inputValue("#expression"), "é.png^wool.png^[multiply:red");
+  for (const [slip, meant] of [["[transfromR90", "[transformR90"], ["[opacity", "[opacity:"], ["[resise:8x8", "[resize:8x8"]]) {
+    await page.fill("#expression", `wool.png^${slip}`);
+    await settled(page);
+    await page.getByRole("button", { name: /^Use \[/ }).click();
+    assert.equal(await page.inputValue("#expression"), `wool.png^${meant}`);
+  }
   await page.fill("#expression", "cobble.png^mos");
   await page.click("#completions button");
   assert.equal(await page.inputValue("#expression"), "cobble.png^moss.png");

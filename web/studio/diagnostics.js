@@ -15,6 +15,16 @@ export function cut(text, { offset, length }) {
     .map(([from, to]) => new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes.subarray(from, to)));
 }
 
+/**
+ * A modifier's suggestion has its colon, though the fault ends before it. The fault may also run on into
+ * the capitals of an argument, as in "[tranformR90".
+ * @type {(fault: string, after: string, suggestion: string) => string}
+ */
+function withModifier(fault, after, suggestion) {
+  if (suggestion.endsWith(":")) return suggestion + after.replace(/^:/, "");
+  return suggestion + (fault.match(/[a-z]([A-Z]+)$/)?.[1] ?? "") + after;
+}
+
 /** @type {(list: HTMLElement, text: string, diagnostics: Diagnostic[], mend: (text: string) => void) => void} */
 export function showDiagnostics(list, text, diagnostics, mend) {
   list.replaceChildren(...diagnostics.slice(0, MOST_SHOWN).map((diagnostic) => {
@@ -22,13 +32,14 @@ export function showDiagnostics(list, text, diagnostics, mend) {
     const lines = before.split("\n");
     const lead = lines[lines.length - 1].replaceAll("\t", " ").replace(new RegExp(`^.+(.{${CONTEXT}})$`, "s"), "…$1");
     const shown = fault.slice(0, 4 * CONTEXT);
-    const { severity, message, suggestion } = diagnostic;
+    const { severity, code, message, suggestion } = diagnostic;
     const item = element("li", { className: SEVERITIES[severity] },
       element("p", {}, `${text.includes("\n") ? `Line ${lines.length}: ` : ""}${message}`),
       element("pre", {}, lead, element("mark", {}, shown), after.split("\n")[0].slice(0, CONTEXT),
         element("span", { ariaHidden: "true" }, `\n${" ".repeat([...lead].length)}${"^".repeat([...shown].length || 1)}`)));
     if (suggestion) {
-      item.append(element("button", { type: "button", onclick: () => mend(before + suggestion + after) }, `Use ${suggestion}`));
+      const rest = code === "unknown-modifier" ? withModifier(fault, after, suggestion) : suggestion + after;
+      item.append(element("button", { type: "button", onclick: () => mend(before + rest) }, `Use ${suggestion}`));
     }
     return item;
   }));

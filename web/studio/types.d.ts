@@ -19,6 +19,7 @@ interface Span {
 interface Diagnostic extends Span {
   /** A lumat_severity. */
   severity: number;
+  code: string;
   message: string;
   file?: string;
   suggestion?: string;

@@ -129,7 +129,8 @@ static void check_normal(inspection *in)
         t = lumat_tally_normals(in->bitmap);
     }
     check_orientation(in);
-    if (t.tilted >= MAX(4, t.count / 100) && t.z_in_blue * 10 > t.tilted * 9)
+    if (t.tilted >= MAX(4, t.count / 100) && t.z_in_blue * 10 > t.tilted * 9 &&
+        t.flat_and_dark < t.tilted)
         FIND(in, "normal-z-in-blue", open_occlusion, "blue equals Z in %d%% of its tilted texels",
              percent((double)t.z_in_blue / (double)t.tilted));
     if (t.outside * 100 > t.count)

@@ -42,6 +42,7 @@ static void put_diagnostic(void *user, const lumat_diagnostic *d)
     bool is_missing = strcmp(d->code, "missing-file") == 0;
     host_begin("diagnostics");
     host_number("severity", d->severity);
+    host_text("code", d->code);
     host_text("message", d->message);
     host_text("file", d->file);
     host_text("suggestion",
