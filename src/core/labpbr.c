@@ -95,7 +95,9 @@ static uint8_t share_of(double share, double most)
 
 uint8_t lumat_encode_slope(double slope)
 {
-    return isnan(slope) ? 128 : (uint8_t)CLAMP((slope + 1.0) * 127.5 + 0.5, 0.0, 255.0);
+    double byte = (slope + 1.0) * 127.5 + 0.5;
+    /* NaN is neither, and is flat. */
+    return byte >= 0 || byte < 0 ? (uint8_t)CLAMP(byte, 0.0, 255.0) : 128;
 }
 
 uint8_t lumat_encode_share(double share)

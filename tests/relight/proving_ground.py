@@ -43,9 +43,10 @@ ROWS = {
     "others": [("inverted", 0), ("stone", 0), ("liquid", 0)],
     "colours": [("brick", 0), ("gold", 0), ("unmarked", 0)],
     "night": [("ember", 0), ("well", 0), ("brick", 0)]}
-GOLD_FLOOR = np.array((0, 0, 40))
+# The floors lie behind whoever looks at a row, and the restless lake behind every view but its own.
+GOLD_FLOOR = np.array((40, 0, -40))
 SHADED_GOLD_FLOOR = np.array((0, 0, -40))
-LAKE = np.array((-40, 0, 40))
+LAKE = np.array((-40, 0, -40))
 CAVE = np.array((40, -40, -40))
 REACH = 48
 

@@ -4,6 +4,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+from numpy.lib.stride_tricks import sliding_window_view
 
 import proving_ground as ground
 from stage import CLIENT, STOCK, View, open_stage, relight
@@ -111,9 +112,10 @@ def face_colours(picture, row, index):
         for u, v in product(steps, steps)], axis=0) for face in AXES * ABOVE])
 
 
-def brightest(picture):
-    level = picture.sum(axis=2)
-    return np.argwhere(level >= level.max() - 6).mean(axis=0)[::-1]
+def brightest(picture, reach=10):
+    """The middle of the brightest patch. The sky's sheen may be brighter, but only in slivers."""
+    patches = sliding_window_view(picture.sum(axis=2), (2 * reach + 1,) * 2).mean(axis=(2, 3))
+    return np.argwhere(patches >= patches.max() - 6).mean(axis=0)[::-1] + reach
 
 
 class TestRelit:

@@ -58,6 +58,7 @@ def test_bad_files_are_named_and_the_rest_load(tmp_path):
     with zipfile.ZipFile(tmp_path / "escape.zip", "w") as archive:
         archive.writestr("../out.png", png)
     with zipfile.ZipFile(tmp_path / "bomb.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("large.png", png)
+        # Enough bytes that deflate could really give the size claimed.
+        archive.writestr("large.png", noise(2, 800).tobytes())
         archive.getinfo("large.png").file_size = 2_000_000_000
     node("artist.mjs", "badInput", tmp_path)
