@@ -42,7 +42,7 @@ minetest.after(0, minetest.emerge_area, low, high,
     end)
 
 local function show(player, view)
-    player:set_physics_override({gravity = 0, speed = 0})
+    player:set_physics_override({speed = 0})
     player:set_pos({x = view.eye[1], y = view.eye[2] - player:get_properties().eye_height,
         z = view.eye[3]})
     player:set_fov(view.fov)

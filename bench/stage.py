@@ -32,7 +32,9 @@ OFFLINE = {"bind_address": "127.0.0.1", "ipv6_server": "false", "server_announce
 SERVER = {**OFFLINE, "mg_name": "singlenode", "time_speed": 0, "enable_damage": "false",
           "disable_anticheat": "true", "anticheat_flags": "nodigging,nointeraction,nomovement",
           "dedicated_server_step": 0.05, "server_side_occlusion_culling": "false",
-          "static_spawnpoint": "0,4,0", "active_block_range": 0, "enable_weather": "false"}
+          "static_spawnpoint": "0,4,0", "active_block_range": 0, "enable_weather": "false",
+          # An override would come too late: a viewer who has begun to fall keeps that speed.
+          "movement_gravity": 0}
 VIEWER = {**OFFLINE, "enable_fog": "false", "show_debug": "false", "enable_sound": "false",
           "viewing_range": 20, "fps_max": 20, "fps_max_unfocused": 20,
           "pause_on_lost_focus": "false", "node_highlighting": "none", "chat_log_level": "none",

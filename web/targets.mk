@@ -21,7 +21,7 @@ studio: all node_modules
 	@cmake --build $(BUILD) --target sample_pack
 	@$(MAKE) -s $(WASM)/lumat.wasm
 	@rm -rf $(WASM)/sample && $(BUILD)/sample_pack $(WASM)/sample
-	@$(BUILD)/lumat preview -q '[fill:1x1:white' -o $(WASM)/page.html
+	@$(BUILD)/lumat preview -q '[fill:1x1:white' --pack $(WASM)/sample -o $(WASM)/page.html
 	@node web/studio/build.mjs $(WASM) $(BUILD)/studio.html
 
 $(WASM)/%.o: %.c web/targets.mk

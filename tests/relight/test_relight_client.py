@@ -235,6 +235,12 @@ def test_each_filter_keeps_the_relief(stage, settings, filters):
             assert_lit_from_the_sun(Album(camera), row, MORNING, ABOVE)
 
 
+@pytest.mark.parametrize("least_side", [192, 224])
+def test_enlargement_by_any_whole_factor_keeps_the_relief(stage, settings, least_side):
+    with stage.camera(settings, bilinear_filter="true", texture_min_size=least_side) as camera:
+        assert_lit_from_the_sun(Album(camera), "kinds", MORNING, ABOVE)
+
+
 def test_with_shadows_off_a_fixed_sun_stands_in(stage, settings):
     with stage.camera(settings, enable_dynamic_shadows="false") as camera:
         assert_lit_from_the_sun(Album(camera), "kinds", MORNING, ABOVE)

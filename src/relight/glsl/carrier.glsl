@@ -43,7 +43,7 @@ vec4 lumat_digits(vec4 reds, vec4 greens) {
 // One texel of any cell, which wraps around: its digit, and its alpha as a byte.
 vec2 lumat_digit(LumatCell cell, vec2 index, vec2 texel) {
     index -= cell.count * floor((index + 0.5) / cell.count);
-    vec4 bytes = lumat_bytes((index * 2.0 + texel) * cell.factor);
+    vec4 bytes = lumat_bytes((index * 2.0 + texel + 0.5) * cell.factor);
     return vec2(dot(fract(bytes.rg * 0.25), vec2(16, 4)), bytes.a);
 }
 
@@ -66,8 +66,11 @@ LumatCell lumat_find_cell(vec2 uv) {
         float f = cell.factor = next;
         cell.count = floor(size / (2.0 * f) + 0.5);
         vec2 corner = min(floor(fract(uv) * cell.count), cell.count - 1.0) * 2.0 * f;
-        vec4 a = lumat_bytes(corner + floor(0.5 * f)), b = lumat_bytes(corner + vec2(f, 0));
-        vec4 c = lumat_bytes(corner + vec2(f - 1.0, f)), d = lumat_bytes(corner + 2.0 * f - 1.0);
+        // Unless the factor is a power of two, an enlarged texel may start one place late.
+        float late = (int(f) & (int(f) - 1)) == 0 ? 0.0 : 1.0;
+        vec4 a = lumat_bytes(corner + floor(0.5 * f)), b = lumat_bytes(corner + vec2(f, 0) + late);
+        vec4 c = lumat_bytes(corner + vec2(f - 1.0, f + late));
+        vec4 d = lumat_bytes(corner + 2.0 * f - 1.0);
         vec4 reds = vec4(a.r, b.r, c.r, d.r), greens = vec4(a.g, b.g, c.g, d.g);
         vec3 marker = vec3(b.b, c.b, d.b) - a.b;
         if (cell.count * 2.0 * f == size && max(lumat_spread(reds), lumat_spread(greens)) < 4.0)
