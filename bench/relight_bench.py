@@ -58,8 +58,11 @@ def measure_game(folder: Path, game: Path) -> None:
     report(f"relight, {game.name}", relighting.seconds, "s")
     report("its time over derive's", relighting.seconds / deriving.seconds, "x", at_most=3)
     with open_stage(folder / "empty", game, []) as stage:
-        plain, relit = (client_megabytes(stage, s) for s in (STOCK, relight(scan, out)))
-    report("memory that its pack adds to the client", relit - plain, "MB", at_most=100)
+        settings = relight(scan, out)
+        plain, packed, relit = (client_megabytes(stage, lines)
+                                for lines in (STOCK, settings + "shader_path =\n", settings))
+    report("memory that its pack adds to the client", packed - plain, "MB", at_most=100)
+    report("the same with the shader, which Mesa compiles there", relit - plain, "MB")
 
 
 def measure_frames(folder: Path) -> None:

@@ -110,8 +110,7 @@ static bool is_owned(model_files *m, const char *path)
 static bool holds_bytes(const model_files *m, const char *path, byte_span bytes)
 {
     lumat_bytes old = {0};
-    bool same = bytes.data && lumat_sink_facts(m->sink, path).size == bytes.size &&
-                lumat_sink_read(m->sink, path, &old, NULL) == LUMAT_OK && old.data &&
+    bool same = bytes.data && lumat_sink_read(m->sink, path, &old, NULL) == LUMAT_OK && old.data &&
                 old.size == bytes.size && memcmp(old.data, bytes.data, old.size) == 0;
     free(old.data);
     return same;
@@ -123,9 +122,8 @@ static batch_right right_to(const model_files *m, const char *path)
     return m->replaces_own && lumat_ends_with(path, ".bin") ? RIGHT_OWNED : RIGHT_NONE;
 }
 
-static bool may_take(model_files *m, const char *path)
+static bool may_take(model_files *m, const char *path, file_kind kind)
 {
-    file_kind kind = lumat_sink_facts(m->sink, path).kind;
     return kind == FILE_ABSENT ||
            (kind == FILE_ORDINARY && is_owned(m, path) &&
             !lumat_sink_would_refuse(m->sink, path, right_to(m, path) == RIGHT_OWNED));
@@ -142,8 +140,9 @@ const char *lumat_model_files_add(model_files *m, const char *wanted, byte_span 
         if (!path)
             break;
         bool is_free = !has_path(&m->claimed, path);
-        bool is_there = is_free && holds_bytes(m, path, bytes);
-        if (is_free && !is_there && may_take(m, path))
+        file_facts old = lumat_sink_facts(m->sink, path);
+        bool is_there = is_free && old.size == bytes.size && holds_bytes(m, path, bytes);
+        if (is_free && !is_there && may_take(m, path, old.kind))
             lumat_batch_add_with(m->batch, path, right_to(m, path), bytes.data, bytes.size);
         else
             is_free = is_there;
