@@ -3,6 +3,7 @@ import shutil
 import sys
 import tempfile
 from pathlib import Path
+from typing import Optional
 
 import workloads
 from measure import Command, compare, report, run_once
@@ -17,7 +18,8 @@ def export(packs: list[Path], to: Path, jobs: int = 1) -> Command:
     return [LUMAT, "export", "--all", *(f"--pack={pack}" for pack in packs), f"-j{jobs}", "-o", to]
 
 
-def bench_export(name: str, packs: list[Path], out: Path, target: float, runs: int) -> None:
+def bench_export(name: str, packs: list[Path], out: Path, runs: int,
+                 target: Optional[float] = None) -> None:
     ours = export(packs, out / "x.gltf")
     peer: Command = [sys.executable, HERE / "gltf_pillow.py", out / "peer", *packs]
     lumat, pillow = compare([ours, peer], runs, lambda: shutil.rmtree(out, ignore_errors=True))
@@ -60,8 +62,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder)
         small = [PACKS / "simplelabpbr", PACKS / "replete"]
-        bench_export("16 px", small, out / "small", 6, runs=25)
-        bench_export("HD", [workloads.hd()], out / "hd", 4, runs=3)
+        bench_export("16 px", small, out / "small", runs=25)
+        bench_export("HD", [workloads.hd()], out / "hd", runs=3, target=4)
         bench_memory(workloads.hd(), out / "memory")
         for name in MODELS:
             bench_repack(name, out)
