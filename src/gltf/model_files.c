@@ -129,6 +129,18 @@ static bool may_take(model_files *m, const char *path, file_kind kind)
             !lumat_sink_would_refuse(m->sink, path, right_to(m, path) == RIGHT_OWNED));
 }
 
+/* False if the path has other bytes, which may not be replaced. */
+static bool put_at(model_files *m, const char *path, byte_span bytes)
+{
+    file_facts old = lumat_sink_facts(m->sink, path);
+    if (old.size == bytes.size && holds_bytes(m, path, bytes))
+        return true;
+    if (!may_take(m, path, old.kind))
+        return false;
+    lumat_batch_add_with(m->batch, path, right_to(m, path), bytes.data, bytes.size);
+    return true;
+}
+
 const char *lumat_model_files_add(model_files *m, const char *wanted, byte_span bytes)
 {
     size_t stem = 0;
@@ -139,14 +151,7 @@ const char *lumat_model_files_add(model_files *m, const char *wanted, byte_span 
                                                  number, name + stem);
         if (!path)
             break;
-        bool is_free = !has_path(&m->claimed, path);
-        file_facts old = lumat_sink_facts(m->sink, path);
-        bool is_there = is_free && old.size == bytes.size && holds_bytes(m, path, bytes);
-        if (is_free && !is_there && may_take(m, path, old.kind))
-            lumat_batch_add_with(m->batch, path, right_to(m, path), bytes.data, bytes.size);
-        else
-            is_free = is_there;
-        if (is_free)
+        if (!has_path(&m->claimed, path) && put_at(m, path, bytes))
             return add_path(m, &m->claimed, path);
         free(path);
     }
