@@ -90,7 +90,9 @@ lumat_texel lumat_decode_texel(const uint8_t *albedo, const uint8_t *normal,
 
 static uint8_t share_of(double share, double most)
 {
-    return share > 0 ? (uint8_t)floor(MIN(share, 1.0) * most + 0.5) : 0;
+    /* Only a positive number is cast, which rounds it down at less cost than floor(). */
+    double byte = MIN(share, 1.0) * most + 0.5;
+    return share > 0 ? (uint8_t)byte : 0;
 }
 
 uint8_t lumat_encode_slope(double slope)
