@@ -126,9 +126,11 @@ static void tally_blue(texel t, size_t run, normal_tally *tally)
     int squared_z = 255 * 255 - x * x - y * y;
     /* Where Z is over 0.95, it looks the same as no occlusion, and only dark blue tells. */
     enum { NEARLY_FLAT = 242 };
-    if (squared_z > NEARLY_FLAT * NEARLY_FLAT)
+    if (squared_z > NEARLY_FLAT * NEARLY_FLAT) {
         tally->flat_and_dark += t.b < NEARLY_FLAT - 3 ? run : 0;
-    if (squared_z < 0 || squared_z > NEARLY_FLAT * NEARLY_FLAT)
+        return;
+    }
+    if (squared_z < 0)
         return;
     float z = sqrtf((float)squared_z);
     float blue = t.b;
